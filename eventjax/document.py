@@ -62,6 +62,7 @@ class Document:
     sentences: list[Sentence]
     text: str | None = None
     labels: list[str] | None = None
+    predicted: list[str] | None = None  # the layers that a model wrote
 
 
 def check_lengths(document: Document, origin: object) -> None:

@@ -13,6 +13,7 @@ from eventjax.document import Document, Frame, Relation, Sentence, Span
 from eventjax.text.standoff import from_text
 
 LAYERS = ("triggers", "entities", "frames", "relations")
+_DOCUMENT_FIELDS = ("id", "text", "labels", "predicted", "sentences")
 _KNOWN = {*Document.__slots__, *Sentence.__slots__, *Frame.__slots__}
 
 recognises = records.is_json  # the other JSON formats are tried first
@@ -33,7 +34,7 @@ def _fields(item: Any) -> Any:
     """What `json` writes for each of our classes: the fields that are set."""
     if type(item) is Span and item.label and item.score is item.chars is None:  # most items
         return {"start": item.start, "end": item.end, "label": item.label}
-    names = ("id", "text", "labels", "sentences") if type(item) is Document else item.__slots__
+    names = _DOCUMENT_FIELDS if type(item) is Document else item.__slots__
     fields = {name: value for name in names if (value := getattr(item, name)) is not None}
     if fields.get("label") == "":  # a relation's ends need none
         del fields["label"]
@@ -45,17 +46,18 @@ def _document(record: Record) -> Document:
     _refuse_misspelt(record, ("labels",))
     text = optional(record, "text", str)
     labels = None if record.get("labels") is None else items(record, "labels", str)
+    predicted = None if record.get("predicted") is None else items(record, "predicted", str)
     name = records.identifier(record, "id") or ""
     if text is not None and "sentences" not in record:
         _refuse_misspelt(record, ("sentences",))
-        return replace(from_text(text, name), labels=labels)
+        return replace(from_text(text, name), labels=labels, predicted=predicted)
     sentences = []
     for number, sentence in enumerate(items(record, "sentences", dict), 1):
         try:
             sentences.append(_SentenceReader(sentence, text).read())
         except InvalidRecord as error:
             raise InvalidRecord(f"in sentence {number}, {error}") from None
-    return Document(name, sentences, text, labels)
+    return Document(name, sentences, text, labels, predicted)
 
 
 class _SentenceReader:
