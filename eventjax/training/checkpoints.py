@@ -1,5 +1,8 @@
 """The latest and the best state of a run, kept by Orbax."""
 
+import json
+import logging
+import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +14,8 @@ from orbax.checkpoint import checkpoint_managers as policies
 from eventjax import hosts
 from eventjax.errors import UserError, first_line
 from eventjax.training.step import State
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -27,6 +32,12 @@ class Progress:
     best_epoch: int = 0
     history: list[dict[str, Any]] = field(default_factory=list)
 
+    def fit_epoch(self, steps: int) -> None:
+        """Leaves a step to take, where more devices make the epoch shorter than what is done."""
+        if self.batches >= steps:
+            self.loss *= (steps - 1) / self.batches
+            self.batches = steps - 1
+
 
 class Checkpoints:
     def __init__(self, folder: Path) -> None:
@@ -37,6 +48,7 @@ class Checkpoints:
         host = hosts.index()
         alone = ocp.options.MultiprocessingOptions(host, {host}, f"host{host}")
         folder.mkdir(parents=True, exist_ok=True)
+        self._drop_cut_short()
         options = ocp.CheckpointManagerOptions(
             preservation_policy=policies.AnyPreservationPolicy([policies.LatestN(1), best]),
             best_fn=_score,
@@ -68,9 +80,22 @@ class Checkpoints:
 
     def restore(self, like: State, step: int | None = None) -> tuple[State, Progress]:
         """A step's checkpoint, or the latest, on the devices of `like`; `like` if there is none."""
-        step = step or self._manager.latest_step()
-        if step is None:
+        if step:
+            return self._read(like, step)
+        steps = sorted(self._manager.all_steps())
+        if not steps:
             return like, Progress()
+        try:
+            return self._read(like, steps[-1])
+        except UserError:
+            if len(steps) == 1:
+                raise
+        earlier = self._read(like, steps[-2])
+        self._drop(steps[-1], steps[-2])
+        self._manager.reload()
+        return earlier
+
+    def _read(self, like: State, step: int) -> tuple[State, Progress]:
         items = ocp.args.Composite(
             state=ocp.args.StandardRestore(jax.device_get(like._asdict())),
             progress=ocp.args.JsonRestore(),
@@ -78,12 +103,38 @@ class Checkpoints:
         try:
             restored = self._manager.restore(step, args=items)
         except Exception as error:  # Orbax wraps a failed read in a bare Exception
-            raise UserError(
-                f"The checkpoint {self._folder / str(step)} is damaged: {first_line(error)}. "
-                "Copy it again, or train in a new workdir, with init_from to keep the weights."
-            ) from None
+            raise self._damaged(step, first_line(error)) from None
         state = jax.device_put(State(**restored["state"]), like.step.sharding)
         return state, Progress(**restored["progress"])
+
+    def _drop_cut_short(self) -> None:
+        """Orbax cannot open a folder in which any checkpoint's metadata is unreadable."""
+        steps = sorted(int(path.name) for path in self._folder.iterdir() if path.name.isdecimal())
+        whole = [step for step in steps if _is_whole(self._folder / str(step))]
+        for step in steps:
+            if step not in whole:
+                if not whole or step < whole[-1]:  # the best, which a later one cannot replace
+                    raise self._damaged(step, "a file is empty or cut short")
+                self._drop(step, whole[-1])
+
+    def _drop(self, step: int, earlier: int) -> None:
+        log.warning(f"The checkpoint of step {step:,} is damaged. Going back to step {earlier:,}.")
+        shutil.rmtree(self._folder / str(step))
+
+    def _damaged(self, step: int, cause: str) -> UserError:
+        return UserError(
+            f"The checkpoint {self._folder / str(step)} is damaged: {cause}. "
+            "Copy it again, or train in a new workdir, with init_from to keep the weights."
+        )
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    try:
+        for name in "_CHECKPOINT_METADATA", "metrics/metrics":
+            json.loads((checkpoint / name).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return False
+    return True
 
 
 def _score(metrics: dict[str, float]) -> float:

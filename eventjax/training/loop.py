@@ -59,13 +59,20 @@ class Trainer:
             hosts.require_same(progress.step, "checkpoint")
             if progress.step:
                 log.info(f"Resuming at step {progress.step:,}, after {progress.epochs} epochs.")
+            progress.fit_epoch(self.feed.steps)
             self._began, self._saved = time.monotonic() - progress.seconds, time.monotonic()
             self._saved_step, self._best = progress.step, None
             with closing(History(workdir, progress.history)) as history:
+                speed = 0.0
                 while not self._poll().signalled and not self._finished():
                     speed = self._train_epoch()
-                    if not self._pause.signalled or progress.batches == self.feed.steps:
+                    if progress.batches == self.feed.steps:
                         self._end_epoch(speed, history)
+                if progress.batches and not self._pause.signalled:
+                    # Out of time in mid-epoch. The part is scored but not checkpointed as an
+                    # epoch, so that a run given more time goes on as if it had never stopped.
+                    self._save()
+                    self._end_epoch(speed, history)
             if self._pause.signalled:
                 self._save()
                 workdirs.publish()
@@ -79,6 +86,9 @@ class Trainer:
 
     def _finished(self) -> bool:
         settings, progress = self.settings, self._progress
+        if self._pause.out_of_time and progress.step:
+            log.info("Stopping: the time that max_minutes allows is spent.")
+            return True
         if progress.batches or not progress.epochs:
             return False
         # A model that finds nothing yet, or whose loss is at a new low, is still learning: an
@@ -88,11 +98,8 @@ class Trainer:
         stale = progress.epochs - progress.best_epoch
         if 0 < settings.patience <= stale and not learning:
             log.info(f"Stopping early: no better dev score for {stale} epochs.")
-        elif self._pause.out_of_time:
-            log.info("Stopping: the time that max_minutes allows is spent.")
-        else:
-            return progress.epochs >= settings.epochs
-        return True
+            return True
+        return progress.epochs >= settings.epochs
 
     def _poll(self) -> Pause:
         settings, now = self.settings, time.monotonic()
@@ -165,6 +172,7 @@ class Trainer:
         workdirs.publish()
 
     def _save(self) -> None:
+        """Saves each step at most once."""
         if self._progress.step > self._saved_step:
             self._progress.seconds = time.monotonic() - self._began
             self._checkpoints.save(self._state, self._progress)

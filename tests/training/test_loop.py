@@ -1,7 +1,11 @@
 """The loop and its checkpoints, on a network of two weights."""
 
+import itertools
 import json
+import os
+from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import flax.linen as nn
 import jax
@@ -12,6 +16,8 @@ from orbax.checkpoint import CheckpointManager
 from eventjax.config import Settings
 from eventjax.errors import UserError
 from eventjax.models.network import Losses, Network
+from eventjax.training import loop
+from eventjax.training.checkpoints import Checkpoints, Progress
 from eventjax.training.loop import Trainer
 from eventjax.training.mesh import Devices
 from eventjax.training.step import TrainStep
@@ -54,6 +60,16 @@ def saved_steps(workdir):
     return sorted(int(path.name) for path in (workdir / "checkpoints").iterdir())
 
 
+def figures(progress):
+    return progress.best_step, [(e["step"], e["train"], e["dev"]) for e in progress.history]
+
+
+def cut_short(folder, pattern, size):
+    for path in folder.glob(pattern):
+        if path.is_file():
+            os.truncate(path, size)
+
+
 def test_the_best_predicts_and_the_latest_resumes(tmp_path):
     best, progress, weights = train(tmp_path / "a", [0.5, 0.9, 0.6, 0.4])
     assert (best, progress.best_epoch, saved_steps(tmp_path / "a")) == (weights[1], 2, [6, 12])
@@ -80,6 +96,52 @@ def test_a_spent_budget_still_leaves_a_scored_model(tmp_path):
     _, progress, _ = train(tmp_path, [0.5, 0.6], Numbers(1000), max_minutes=1e-9)
     assert (progress.epochs, progress.step, progress.best_score) == (1, 1, 0.5)
     assert progress.best_step in saved_steps(tmp_path)
+
+
+@pytest.mark.parametrize("epochs_before", [0, 1])
+def test_a_run_given_more_minutes_equals_an_unbroken_one(epochs_before, tmp_path, monkeypatch):
+    stopped, scores = tmp_path / "stopped", [0.5, 0.6, 0.4]
+    if epochs_before:
+        train(stopped, scores[:1])
+    steps, step, ticks = [], TrainStep.__call__, itertools.count()
+    with monkeypatch.context() as patch:  # a step takes an hour
+        patch.setattr(TrainStep, "__call__", lambda *given: steps.append(1) or step(*given))
+        clock = SimpleNamespace(monotonic=lambda: 3600 * len(steps) + next(ticks))
+        patch.setattr(loop, "time", clock)
+        for _ in range(2):  # the same command again takes no further step
+            best, progress, weights = train(stopped, [0.99], epochs=3, max_minutes=100)
+            assert (best, progress.step) == (weights[0], 3 * epochs_before + 2)
+    best, progress, _ = train(stopped, scores[epochs_before:], epochs=3)
+    unbroken_best, unbroken, _ = train(tmp_path / "unbroken", scores)
+    assert (best, figures(progress)) == (unbroken_best, figures(unbroken))
+
+
+@pytest.mark.parametrize("steps", [1, 7, 8])
+def test_an_epoch_that_has_become_shorter_than_its_done_part_ends(steps, tmp_path):
+    state = TrainStep(Mean(Settings(), {}, ()), Devices(), 10).start({"w": np.zeros(2, "f")})
+    with closing(Checkpoints(tmp_path / "checkpoints")) as checkpoints:
+        checkpoints.save(state, Progress(step=8, batches=8, loss=80.0))
+    best, progress, weights = train(tmp_path, [0.9, 0.5], Numbers(steps))
+    assert (best, progress.epochs, progress.step) == (weights[0], 2, 9 + steps)
+    assert train(tmp_path, [0, 0], Numbers(steps))[0] == best
+
+
+@pytest.mark.parametrize(
+    ("files", "size"), [("**/*", 0), ("_CHECK*", 9), ("state/**/*", 0), ("progress/*", 9)]
+)
+def test_a_damaged_checkpoint_gives_way_to_the_intact_one(files, size, tmp_path):
+    best, unbroken, _ = train(tmp_path, [0.9, 0.5])
+    cut_short(tmp_path / "checkpoints" / "6", files, size)
+    again, progress, _ = train(tmp_path, [0.5], epochs=2)
+    assert (again, figures(progress), saved_steps(tmp_path)) == (best, figures(unbroken), [3, 6])
+
+
+def test_with_no_intact_checkpoint_there_is_a_message_and_nothing_is_removed(tmp_path):
+    train(tmp_path, [0.9, 0.5])
+    cut_short(tmp_path / "checkpoints", "**/*", 0)
+    with pytest.raises(UserError, match=r"is damaged.*init_from"):
+        train(tmp_path, [0.5], epochs=3)
+    assert saved_steps(tmp_path) == [3, 6]
 
 
 def test_a_nan_loss_stops_the_run_and_replaces_no_checkpoint(tmp_path):
