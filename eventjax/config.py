@@ -139,13 +139,17 @@ class Settings:
     select_by: str = _one_of(*SEQEVAL_METRICS, "f1", "macro_f1")
     init_from: str = ""
     precision: str = _one_of("auto", "float32", "bfloat16")
-    fused_kernel: bool = False
 
     @classmethod
     def of(cls, config: "Mapping[str, Any] | ConfigDict") -> "Settings":
         for name in config:
             field_type(name)
         return cls(**dict(config.items()))
+
+    @classmethod
+    def stored(cls, config: Mapping[str, Any]) -> "Settings":
+        """The settings in a workdir, where releases up to 0.2.0 also wrote `fused_kernel`."""
+        return cls.of({name: value for name, value in config.items() if name != "fused_kernel"})
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):

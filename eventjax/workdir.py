@@ -32,7 +32,7 @@ _OURS = (
 # These may change between two parts of a run. Of the paths, what they hold is compared instead.
 _FREE = {
     *("epochs", "predicate_epochs", "rounds", "patience", "max_minutes", "save_minutes"),
-    *("precision", "fused_kernel"),
+    "precision",
 }
 _PATHS = {"data", "format", "label_column", "vectors", "encoder", "encoder_layers", "pool"}
 
@@ -116,7 +116,7 @@ def claim(workdir: Path, settings: Settings, contents: dict[str, str]) -> bool:
             if run["contents"].get(name, "") != fingerprint:
                 was = run["settings"].get(name) or "none"
                 raise UserError(f"{workdir} holds a run on other {name} ({was}). {remedy}")
-        for name, was in dataclasses.asdict(Settings.of(run["settings"])).items():
+        for name, was in dataclasses.asdict(Settings.stored(run["settings"])).items():
             if was != config[name] and name not in _FREE | _PATHS:
                 raise UserError(
                     f"{workdir} holds a run with {name}={was!r}, not {config[name]!r}. {remedy}"

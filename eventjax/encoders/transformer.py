@@ -21,7 +21,7 @@ CPU_PIECES, ACCELERATOR_PIECES = 512, 8192  # in a batch, for each device
 
 
 def precision() -> str:
-    return Devices(local=True).compute("auto", fused=False).precision
+    return Devices(local=True).compute("auto").precision
 
 
 class Transformer:
@@ -44,7 +44,7 @@ class Transformer:
             self._replicate((weights.layer(index), shares))
             for index, shares in enumerate(self._shares[1:])
         ]
-        layer: Any = Layer(sizes, devices.compute("auto", fused=False))
+        layer: Any = Layer(sizes, devices.compute("auto"))
 
         def step(state: Any, batch: Any) -> Any:
             (params, shares), (x, mean, segments) = state, batch

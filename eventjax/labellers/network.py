@@ -55,7 +55,7 @@ class NetworkLabeller(Labeller):
             settings,
             lexicon.sizes,
             tuple(lexicon.label_counts),
-            self.devices.compute(settings.precision, settings.fused_kernel),
+            self.devices.compute(settings.precision),
         )
         self.step = predict_step(self.network, self.devices)
         self.weights: Any = None

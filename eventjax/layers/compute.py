@@ -17,7 +17,6 @@ Features = Array | list[Array]
 class Compute:
     precision: str = "float32"  # of products' operands; sums, states and weights stay float32
     unroll: int = 1  # time steps in one turn of a scan
-    fused: bool = False  # whether a layer's whole scan may run as one GPU kernel
     copy_transposed: bool = False  # whether a product is faster once its left side is turned over
 
     def product(self, left: Array, right: Array) -> Array:

@@ -1,4 +1,11 @@
-"""One recurrent layer over packed rows, for any cell, with a gradient that suits the hardware."""
+"""One recurrent layer over packed rows, for any cell, with its own backpropagation through time.
+
+    gates[t] = W x[t] + U h[t-1] + b
+    carry[t] = cell(gates[t], carry[t-1], extras[t])
+
+The carry is reset to zero where a sequence begins. W x is one matmul for all steps, before the
+loop, as in Appleyard et al. (2016).
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,19 +18,17 @@ import numpy as np
 from jax import Array
 
 from eventjax.layers import segments as packed
-from eventjax.layers.cells import Cell, State
+from eventjax.layers.cells import Carry, Cell
 from eventjax.layers.compute import Compute, Features, Linear
 from eventjax.layers.dropout import Dropout
-from eventjax.layers.scan import Step, scan, scan_in_place
-
-FUSED_SIZES = (64, 128)  # powers of two whose weights fit in one multiprocessor
+from eventjax.layers.scan import scan, scan_in_place
 
 
 class Shared(NamedTuple):
     """An input that many tokens have in common, and that is therefore projected once."""
 
     values: Array  # [count, size]
-    which: Array  # [time, rows]: each token's value
+    which: Array  # [time, rows]: each token's index into `values`
 
 
 class Recurrent(nn.Module):
@@ -34,159 +39,156 @@ class Recurrent(nn.Module):
     reverse: bool = False
     dropout: float = 0.0  # on h inside the recurrence, for cells that take a mask
     compute: Compute = Compute()
-    reach: int | None = None  # if given, each token starts afresh this many tokens away
+    reach: int | None = None  # if given, each token's state starts from zero this many tokens away
 
     @nn.compact
     def __call__(self, x: Features, segments: Array, shared: Shared | None = None) -> Array:
-        """`x` is [time, rows, size]; returns [time, rows, hidden]."""
+        """[time, rows, size] to h, [time, rows, hidden]. `shared` acts as if concatenated to x."""
         cell, hidden, gates = self.cell, self.hidden, len(self.cell.biases)
 
-        def project(name: str, blocks: int) -> Array:
-            result = Linear(blocks * hidden, self.compute, name=name)(x)
+        def project(name: str, size: int) -> Array:
+            result = Linear(size, self.compute, name=name)(x)
             if shared is None:
                 return result
-            once = Linear(blocks * hidden, self.compute, name=f"shared_{name}")(shared.values)
+            once = Linear(size, self.compute, name=f"shared_{name}")(shared.values)
             return result + once[shared.which]
 
         bias = self.param("bias", lambda _: jnp.array(np.repeat(cell.biases, hidden), jnp.float32))
-        inputs = project("input", gates - cell.blind)
-        inputs = jnp.pad(inputs, ((0, 0), (0, 0), (0, cell.blind * hidden)))
+        projected = project("input", (gates - cell.state_only_gates) * hidden)
+        projected = jnp.pad(projected, ((0, 0), (0, 0), (0, cell.state_only_gates * hidden)))
 
-        shape = (*segments.shape, hidden)
-        sides = []
+        shape, zeros = (*segments.shape, hidden), nn.initializers.zeros
+        extras = []
         if cell.direct:
-            sides.append(
-                project("direct", 1) + self.param("direct_bias", nn.initializers.zeros, (hidden,))
-            )
+            extras.append(project("direct", hidden) + self.param("direct_bias", zeros, (hidden,)))
         if cell.peepholes:
-            peepholes = self.param("peepholes", nn.initializers.zeros, (cell.peepholes, hidden))
-            sides += [jnp.broadcast_to(weights, shape) for weights in peepholes]
+            peepholes = self.param("peepholes", zeros, (cell.peepholes, hidden))
+            extras += [jnp.broadcast_to(weights, shape) for weights in peepholes]
         if cell.masked:
-            sides.append(packed.spread(Dropout(self.dropout)(jnp.ones(shape)), segments))
+            extras.append(packed.spread(Dropout(self.dropout)(jnp.ones(shape)), segments))
 
         weights = _Weights(self.param("recurrent", _orthogonal_gates, hidden, gates), bias[None])
         resets = packed.ends(segments) if self.reverse else packed.starts(segments)
-        loop = _Loop(cell, hidden, self.reverse, self.compute)
-        steps = (inputs, sides, resets[..., None].astype(jnp.int32))
+        inputs = _Inputs(projected, extras, resets[..., None].astype(jnp.int32))
+        spec = _Spec(cell, hidden, self.reverse, self.compute)
         if self.reach is None:
-            return _recur(loop, weights, *steps)
-
-        # Every token becomes a row that holds its window. The projections above serve them all.
-        offsets = range(self.reach + 1) if self.reverse else range(-self.reach, 1)
-
-        def windows(values: Array) -> Array:
-            shifted = jnp.stack([jnp.roll(values, -offset, axis=0) for offset in offsets])
-            return shifted.reshape(len(offsets), segments.size, -1)
-
-        inputs, sides, resets = jax.tree.map(windows, steps)
-        h = _recur(loop, weights, inputs, sides, resets.at[-self.reverse].set(1))
-        return h[offsets.index(0)].reshape(shape)
+            return _recur(spec, weights, inputs)
+        return _recur_in_windows(spec, weights, inputs, self.reach).reshape(shape)
 
 
 def _orthogonal_gates(key: Array, hidden: int, gates: int) -> Array:
+    """[hidden, gates * hidden]: an orthogonal matrix for each gate (Saxe et al. 2014)."""
     # One at a time: batched QRs deadlock XLA's CPU thread pool when there are few cores.
     return jnp.hstack([jax.random.orthogonal(k, hidden) for k in jax.random.split(key, gates)])
 
 
 class _Weights(NamedTuple):
-    recurrent: Array  # [hidden, gates * hidden]
-    bias: Array  # [1, gates * hidden]; added in the loop, where it costs no pass of its own
+    recurrent: Array  # U, [hidden, gates * hidden]
+    bias: Array  # b, [1, gates * hidden]; added in the loop, where it costs no pass of its own
+
+
+class _Inputs(NamedTuple):
+    projected: Array  # W x, [time, rows, gates * hidden]
+    extras: list[Array]  # each [time, rows, hidden]
+    resets: Array  # [time, rows, 1]: 1 where the step starts from a zero carry
 
 
 @dataclass(frozen=True)
-class _Loop:
-    """All that is fixed when a layer's two loops are compiled."""
+class _Spec:
+    """All that is static when a layer's forward and backward loops are compiled."""
 
     cell: Cell
     hidden: int
     reverse: bool
     compute: Compute
 
-    @property
-    def fused(self) -> bool:
-        return self.compute.fused and self.hidden in FUSED_SIZES
-
-    def blocks(self, gates: Array) -> list[Array]:
-        return jnp.split(gates, len(self.cell.biases), axis=-1) if self.fused else [gates]
-
-    def product(self, left: Array, weights: Array) -> Array:
+    def matmul(self, left: Array, weights: Array) -> Array:
         return self.compute.product(left.astype(weights.dtype), weights)
 
-    def run(self, step: Step, constants: Any, inputs: Any, reverse: bool, in_place: bool) -> Any:
-        rows = jax.tree.leaves(inputs)[0].shape[1]
-        zeros = (jnp.zeros((rows, self.hidden)),) * self.cell.states
-        if self.fused:
-            from eventjax.layers.kernel import fused_scan
-
-            return fused_scan(step, constants, zeros, inputs, reverse)
-        loop = scan_in_place if in_place else scan
-        return loop(step, constants, zeros, inputs, reverse, self.compute.unroll)
+    def zero_carry(self, rows: int) -> Carry:
+        return (jnp.zeros((rows, self.hidden)),) * self.cell.carry_size
 
 
-def _forward(
-    loop: _Loop, weights: _Weights, inputs: Array, sides: list[Array], resets: Array, record: bool
-) -> Any:
-    def step(blocks: Any, state: State, now: Any) -> tuple[State, Any]:
-        inputs, sides, reset = now
-        before = _reset(state, reset)
-        gates = [
-            x + loop.product(before[0], u) + b for x, u, b in zip(inputs, *blocks, strict=True)
-        ]
-        after = loop.cell.step(gates, before, sides)
-        return after, (gates, after[0], before[1:]) if record else after[0]
+def _recur_in_windows(spec: _Spec, weights: _Weights, inputs: _Inputs, reach: int) -> Array:
+    """Each token's h after reading only the `reach` tokens before it, [time * rows, hidden].
 
-    blocks = (
-        loop.blocks(weights.recurrent.astype(loop.compute.precision)),
-        loop.blocks(weights.bias),
-    )
-    return loop.run(step, blocks, (loop.blocks(inputs), sides, resets), loop.reverse, record)
+    Every token becomes a row that holds its window, and the projections serve them all.
+    """
+    if spec.reverse:
+        offsets, first_step, last_step = range(reach + 1), reach, 0
+    else:
+        offsets, first_step, last_step = range(-reach, 1), 0, reach
 
+    def windows(values: Array) -> Array:
+        shifted = jnp.stack([jnp.roll(values, -offset, axis=0) for offset in offsets])
+        return shifted.reshape(len(offsets), -1, values.shape[-1])
 
-def _reset(state: State, reset: Array) -> State:
-    return tuple(jnp.where(reset > 0, 0.0, part) for part in state)
+    inputs = jax.tree.map(windows, inputs)
+    inputs = inputs._replace(resets=inputs.resets.at[first_step].set(1))
+    return _recur(spec, weights, inputs)[last_step]
 
 
 @partial(jax.custom_vjp, nondiff_argnums=(0,))
-def _recur(
-    loop: _Loop, weights: _Weights, inputs: Array, sides: list[Array], resets: Array
-) -> Array:
-    return _forward(loop, weights, inputs, sides, resets, record=False)
+def _recur(spec: _Spec, weights: _Weights, inputs: _Inputs) -> Array:
+    """h, [time, rows, hidden]."""
+    return _forward(spec, weights, inputs, record=False)
 
 
-def _recur_and_record(
-    loop: _Loop, weights: _Weights, inputs: Array, sides: list[Array], resets: Array
-) -> tuple[Array, Any]:
-    gates, h, memory = _forward(loop, weights, inputs, sides, resets, record=True)
-    return h, (weights, h, gates, memory, sides, resets)
+def _forward(spec: _Spec, weights: _Weights, inputs: _Inputs, record: bool) -> Any:
+    """Stacks each step's h or, with `record`, its gates, its h and the c that it started from."""
+
+    def step(weights: _Weights, carry: Carry, now: Any) -> tuple[Carry, Any]:
+        projected, extras, reset = now
+        before = _reset(carry, reset)
+        gates = projected + spec.matmul(before[0], weights.recurrent) + weights.bias
+        after = spec.cell.step(gates, before, extras)
+        return after, (gates, after[0], before[1:]) if record else after[0]
+
+    weights = weights._replace(recurrent=weights.recurrent.astype(spec.compute.precision))
+    zeros = spec.zero_carry(rows=inputs.resets.shape[1])
+    loop = scan_in_place if record else scan
+    return loop(step, weights, zeros, inputs, spec.reverse, spec.compute.unroll)
 
 
-def _gradient(loop: _Loop, record: Any, d_output: Array) -> tuple[_Weights, Array, Any, None]:
-    """Backpropagation through time that leaves the weights' gradient to one large product.
+def _reset(carry: Carry, reset: Array) -> Carry:
+    return tuple(jnp.where(reset > 0, 0.0, part) for part in carry)
 
-    JAX's own would add a small product to it at every step, and store each of the cell's
+
+def _recur_fwd(spec: _Spec, weights: _Weights, inputs: _Inputs) -> tuple[Array, Any]:
+    gates, h, c_before = _forward(spec, weights, inputs, record=True)
+    return h, (weights, h, gates, c_before, inputs.extras, inputs.resets)
+
+
+def _recur_bwd(spec: _Spec, residuals: Any, d_output: Array) -> tuple[_Weights, Any]:
+    """Backpropagation through time (Werbos 1990), with dU left to one matmul after the loop.
+
+        d_gates[t], d_carry[t-1] = the cell's VJP of d_carry[t], with d_output[t] added to d_h[t]
+        d_h[t-1] += d_gates[t] U^T
+        dU = sum_t h[t-1]^T d_gates[t];  db = sum_t d_gates[t]
+
+    JAX's own would add a small matmul to dU at every step, and store each of the cell's
     intermediates. Recomputing those from the gates is faster than reading them back.
     """
-    weights, h, gates, memory, sides, resets = record
-    (h_before,) = _reset((jnp.roll(h, -1 if loop.reverse else 1, axis=0),), resets)
+    weights, h, gates, c_before, extras, resets = residuals
+    (h_before,) = _reset((jnp.roll(h, -1 if spec.reverse else 1, axis=0),), resets)
 
-    def step(transposed: list[Array], d_state: State, now: Any) -> tuple[State, Any]:
-        gates, before, sides, reset, d_h = now
-        _, pull_back = jax.vjp(loop.cell.step, gates, before, sides)
-        d_gates, (d_h, *d_memory), d_sides = pull_back((d_state[0] + d_h, *d_state[1:]))
-        for d, u in zip(d_gates, transposed, strict=True):
-            d_h += loop.product(d, u)
-        return _reset((d_h, *d_memory), reset), (d_gates, d_sides)
+    def step(transposed: Array, d_carry: Carry, now: Any) -> tuple[Carry, Any]:
+        gates, before, extras, reset, d_output = now
+        _, cell_vjp = jax.vjp(spec.cell.step, gates, before, extras)
+        d_gates, (d_h, *d_c), d_extras = cell_vjp((d_carry[0] + d_output, *d_carry[1:]))
+        d_h += spec.matmul(d_gates, transposed)
+        return _reset((d_h, *d_c), reset), (d_gates, d_extras)
 
-    d_blocks, d_sides = loop.run(
+    d_gates, d_extras = scan_in_place(
         step,
-        [block.T for block in loop.blocks(weights.recurrent.astype(loop.compute.precision))],
-        (gates, (h_before, *memory), sides, resets, d_output),
-        not loop.reverse,
-        in_place=True,
+        weights.recurrent.astype(spec.compute.precision).T,
+        spec.zero_carry(rows=h.shape[1]),
+        (gates, (h_before, *c_before), extras, resets, d_output),
+        reverse=not spec.reverse,
+        unroll=spec.compute.unroll,
     )
-    d_gates = jnp.concatenate(d_blocks, axis=-1)
-    d_weights = loop.compute.outer_sum(h_before, d_gates)
-    return _Weights(d_weights, d_gates.sum((0, 1))[None]), d_gates, d_sides, None
+    d_weights = _Weights(spec.compute.outer_sum(h_before, d_gates), d_gates.sum((0, 1))[None])
+    return d_weights, _Inputs(d_gates, d_extras, None)  # type: ignore[arg-type]
 
 
-_recur.defvjp(_recur_and_record, _gradient)
+_recur.defvjp(_recur_fwd, _recur_bwd)

@@ -58,14 +58,14 @@ class Devices:
     def replicate(self, arrays: Any) -> Any:
         return jax.device_put(arrays, self.whole)
 
-    def compute(self, precision: str, fused: bool) -> Compute:
+    def compute(self, precision: str) -> Compute:
         # NVIDIA's cards before Ampere, generation 8, have no bfloat16 products.
         old = str(getattr(self._first, "compute_capability", "")).startswith(("5.", "6.", "7."))
         if precision == "auto":
             precision = "float32" if self.platform == "cpu" or old else "bfloat16"
-        cpu, fused = self.platform == "cpu", fused and self.platform == "gpu"
+        cpu = self.platform == "cpu"
         # XLA's fastest CPU products take no transposed left side.
-        return Compute(precision, 1 if cpu else 5, fused and precision == "bfloat16", cpu)
+        return Compute(precision, unroll=1 if cpu else 5, copy_transposed=cpu)
 
     def compile(self, function: Callable, outputs: Any, donate: bool = False) -> Any:
         """Jits `function(state, batch)`, which each device runs on its own rows of the batch."""

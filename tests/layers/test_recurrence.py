@@ -76,15 +76,13 @@ def test_values_and_gradients_equal_a_plain_loop(name, reverse):
 
 
 @pytest.mark.parametrize(("name", "reverse"), list(zip(CELLS, [False, True] * 2, strict=True)))
-@pytest.mark.parametrize("hidden", [64, 128])
-def test_bfloat16_stays_near_float32_in_the_scan_and_in_the_kernel(name, reverse, hidden):
-    layer = Recurrent(CELLS[name], hidden, reverse)
+def test_bfloat16_stays_near_float32(name, reverse):
+    layer = Recurrent(CELLS[name], 64, reverse)
     solve = problem(layer)
     exact = solve(applied(layer))
-    for fused in False, True:
-        rounded = solve(applied(layer.clone(compute=Compute("bfloat16", fused=fused))))
-        for ours, expected in zip(rounded, exact, strict=True):
-            assert np.linalg.norm(ours - expected) < 0.01 * np.linalg.norm(expected)
+    rounded = solve(applied(layer.clone(compute=Compute("bfloat16"))))
+    for ours, expected in zip(rounded, exact, strict=True):
+        assert np.linalg.norm(ours - expected) < 0.01 * np.linalg.norm(expected)
 
 
 def test_a_shared_input_equals_the_same_input_at_every_token():
