@@ -142,14 +142,11 @@ class Settings:
 
     @classmethod
     def of(cls, config: "Mapping[str, Any] | ConfigDict") -> "Settings":
-        for name in config:
+        values = dict(config.items())
+        values.pop("fused_kernel", None)  # in the workdirs of releases up to 0.2.0
+        for name in values:
             field_type(name)
-        return cls(**dict(config.items()))
-
-    @classmethod
-    def stored(cls, config: Mapping[str, Any]) -> "Settings":
-        """The settings in a workdir, where releases up to 0.2.0 also wrote `fused_kernel`."""
-        return cls.of({name: value for name, value in config.items() if name != "fused_kernel"})
+        return cls(**values)
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):

@@ -116,7 +116,7 @@ def claim(workdir: Path, settings: Settings, contents: dict[str, str]) -> bool:
             if run["contents"].get(name, "") != fingerprint:
                 was = run["settings"].get(name) or "none"
                 raise UserError(f"{workdir} holds a run on other {name} ({was}). {remedy}")
-        for name, was in dataclasses.asdict(Settings.stored(run["settings"])).items():
+        for name, was in dataclasses.asdict(Settings.of(run["settings"])).items():
             if was != config[name] and name not in _FREE | _PATHS:
                 raise UserError(
                     f"{workdir} holds a run with {name}={was!r}, not {config[name]!r}. {remedy}"

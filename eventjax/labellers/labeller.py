@@ -97,5 +97,5 @@ def load(workdir: str | Path) -> Labeller:
         )
     manifest = workdirs.read_json(folder / MANIFEST)
     workdirs.check_version(manifest, folder.parent)
-    settings = Settings.stored(manifest["settings"])
+    settings = Settings.of(manifest["settings"])
     return labeller_class(settings).load(folder, settings, manifest)

@@ -87,7 +87,7 @@ class RoleLabeller(NetworkLabeller):
         if (folder / PREDICATES / WEIGHTS).exists():
             own = workdirs.read_json(folder / PREDICATES / MANIFEST)
             lexicon = replace(self.lexicon, names=own["names"], label_counts=own["label_counts"])
-            self.detector = NetworkLabeller(Settings.stored(own["settings"]), lexicon)
+            self.detector = NetworkLabeller(Settings.of(own["settings"]), lexicon)
             self.detector.load_network(folder / PREDICATES, own)
 
 
