@@ -19,7 +19,7 @@ from eventjax.labellers.inputs import Inputs
 from eventjax.labellers.labeller import CLASSICAL
 from eventjax.labellers.network import NetworkLabeller
 from eventjax.training.arithmetic import flops_per_token, large_product
-from eventjax.training.mesh import behind
+from eventjax.training.mesh import prefetch
 from eventjax.training.step import initial_params
 
 
@@ -46,7 +46,7 @@ class Workload:
             self._state, report = self._step(self._state, batch)
             return report
 
-        for report in behind(step(batch) for batch, _ in self.feed.epoch(next(self._epochs))):
+        for report in prefetch(step(batch) for batch, _ in self.feed.epoch(next(self._epochs))):
             jax.block_until_ready(report)
 
     def predict(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from eventjax.encoders.files import damaged, read_json
 from eventjax.errors import UserError
 
-Groups = list[list[int]]  # layers are averaged within a group, and groups stand side by side
+Groups = list[list[int]]  # layers are averaged within a group, and groups are concatenated
 
 SUPPORTED: dict[str, tuple] = {  # the first is what a config that is silent means
     "model_type": ("bert",),
@@ -19,7 +19,7 @@ SUPPORTED: dict[str, tuple] = {  # the first is what a config that is silent mea
 
 @dataclass(frozen=True)
 class Architecture:
-    """Under the names of config.json, and with its defaults."""
+    """A BERT's hyperparameters, under the names of config.json and with its defaults."""
 
     num_hidden_layers: int = 12
     hidden_size: int = 768
@@ -33,6 +33,7 @@ class Architecture:
 
     @classmethod
     def read(cls, path: Path) -> "Architecture":
+        """Reads a config.json, and refuses a model that `bert.py` would run wrongly."""
         config = read_json(path)
         for key, choices in SUPPORTED.items():
             if config.get(key, choices[0]) not in choices:
@@ -61,15 +62,15 @@ class Architecture:
                     raise UserError(
                         f"encoder_layers is {layers!r}, but this encoder's layers are 0 (the "
                         f"embeddings) to {depth}. Write, say, {depth}, 1-{depth} or 0,{depth}; "
-                        "a + sets such groups side by side."
+                        "a + concatenates such groups."
                     )
                 chosen.update(range(int(match[1]), int(match[2] or match[1]) + 1))
             groups.append(sorted(chosen))
         return groups
 
 
-def spell(groups: Groups) -> str:
-    """The one way to write a choice of layers."""
+def format_groups(groups: Groups) -> str:
+    """The canonical text for a choice of layers, which `Architecture.groups` reads back."""
 
     def runs(group: list[int]) -> str:
         firsts = [layer for layer in group if layer - 1 not in group]

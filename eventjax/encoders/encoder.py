@@ -1,4 +1,4 @@
-"""A frozen transformer that gives each word a vector, and never works out the same one twice."""
+"""A frozen transformer that gives each word a vector, with a cache in memory and on disk."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from eventjax.cache import cache_folder
-from eventjax.encoders.architecture import Architecture, spell
+from eventjax.encoders.architecture import Architecture, format_groups
 from eventjax.encoders.files import CONFIG, Files, Folder, Hub, digest, gather, require
 from eventjax.errors import UserError
 from eventjax.saving import duplicate, replacing
@@ -33,23 +33,25 @@ CHUNK_WORDS = 30_000  # encoded together: enough to fill the batches, in bounded
 METHOD = 1  # raise it when the same model gives other vectors, so that the cache is not used
 
 Words = tuple[str, ...]
-Known = dict[Words, np.ndarray]  # [words, dim] for each sentence
+SentenceVectors = dict[Words, np.ndarray]  # [words, dim] for each sentence
 
 
 @dataclass
-class _Shared:
-    """What the encoders with one fingerprint have in common, for as long as any of them lives."""
+class _Cache:
+    """Shared by the encoders with one fingerprint, for as long as any of them lives."""
 
     transformer: "Transformer | None" = None
-    prepared: Known = field(default_factory=dict)
-    recent: Known = field(default_factory=dict)
+    prepared: SentenceVectors = field(default_factory=dict)
+    recent: SentenceVectors = field(default_factory=dict)
 
 
-_SHARED: WeakValueDictionary[str, _Shared] = WeakValueDictionary()
+_CACHES: WeakValueDictionary[str, _Cache] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
+    """A pretrained model's files and a choice of its layers. `open` and `load` make one."""
+
     name: str
     revision: str  # the hub's commit, or a folder's digest
     layers: str
@@ -67,8 +69,8 @@ class Encoder:
         return self.sizes.hidden_size * len(self.sizes.groups(self.layers))
 
     @cached_property
-    def _shared(self) -> _Shared:
-        return _SHARED.setdefault(self.fingerprint, _Shared())
+    def _cache(self) -> _Cache:
+        return _CACHES.setdefault(self.fingerprint, _Cache())
 
     @classmethod
     def open(cls, name_or_folder: str, layers: str = "") -> "Encoder":
@@ -76,22 +78,22 @@ class Encoder:
         local = os.path.isdir(os.path.expanduser(name_or_folder))
         source = Folder(name_or_folder) if local else Hub(name_or_folder)
         sizes = Architecture.read(require(source, CONFIG))  # before any weights are downloaded
-        layers, files = spell(sizes.groups(layers)), gather(source)
+        layers, files = format_groups(sizes.groups(layers)), gather(source)
         content = digest(files.values())
         return cls(source.name, source.commit or content, layers, content, files, sizes, not local)
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
         """Float16 [words, dim]: the sentences' words end to end."""
-        shared, keys = self._shared, [tuple(words) for words in sentences if len(words)]
-        wanted = [key for key in dict.fromkeys(keys) if key not in shared.prepared]
-        recent = shared.recent
+        cache, keys = self._cache, [tuple(words) for words in sentences if len(words)]
+        wanted = [key for key in dict.fromkeys(keys) if key not in cache.prepared]
+        recent = cache.recent
         if missing := [key for key in wanted if key not in recent]:
             # Copied, so that one sentence does not keep its whole call's array alive.
             recent = {key: recent[key].copy() for key in wanted if key in recent}
             for chunk in _chunks(missing):
                 recent |= self._compute(chunk)
-            shared.recent = recent
-        rows = [shared.prepared[key] if key in shared.prepared else recent[key] for key in keys]
+            cache.recent = recent
+        rows = [cache.prepared[key] if key in cache.prepared else recent[key] for key in keys]
         return np.concatenate([np.empty((0, self.dim), np.float16), *rows])
 
     def prepare(self, sentences: Sequence[Sequence[str]]) -> None:
@@ -101,7 +103,7 @@ class Encoder:
         from eventjax.encoders.transformer import precision
 
         keys = sorted({tuple(words) for words in sentences if len(words)})
-        if all(key in self._shared.prepared for key in keys):
+        if all(key in self._cache.prepared for key in keys):
             return
         name = f"{self.fingerprint}-{precision()}-{_hash([METHOD, keys])}"
         path = cache_folder("encoded") / f"{name}.f16"
@@ -114,35 +116,37 @@ class Encoder:
             with FileLock(cache_folder("locks") / name):
                 if not stored():  # another process may have held the lock to fill it
                     self._write(keys, path)
-        self._shared.prepared |= _by_sentence(keys, np.memmap(path, np.float16, "r", shape=shape))
+        self._cache.prepared |= _by_sentence(keys, np.memmap(path, np.float16, "r", shape=shape))
 
     def _write(self, keys: list[Words], path: Path) -> None:
         total, done, began = sum(map(len, keys)), 0, time.monotonic()
         log.info("Encoding %s words with %s; later runs use the cache.", f"{total:,}", self.name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft, prepared = path.with_suffix(".partial"), self._shared.prepared
+        draft, prepared = path.with_suffix(".partial"), self._cache.prepared
         with draft.open("wb") as file:  # one name, so that a killed run's draft is written over
             for chunk in _chunks(keys):
-                fresh = self._compute([key for key in chunk if key not in prepared])
-                file.writelines((fresh if key in fresh else prepared)[key].data for key in chunk)
+                computed = self._compute([key for key in chunk if key not in prepared])
+                file.writelines(
+                    (computed if key in computed else prepared)[key].data for key in chunk
+                )
                 done += sum(map(len, chunk))
                 left = (time.monotonic() - began) * (total - done) / done
                 if done < total:
                     log.info("Encoded %d%%; about %.0f s to go.", 100 * done // total, left)
         draft.replace(path)
 
-    def _compute(self, keys: list[Words]) -> Known:
+    def _compute(self, keys: list[Words]) -> SentenceVectors:
         from eventjax.encoders.transformer import Transformer
 
         if not keys:
             return {}
-        shared = self._shared
-        if not shared.transformer:
-            shared.transformer = Transformer(self.files, self.sizes, self.sizes.groups(self.layers))
-        return _by_sentence(keys, shared.transformer(keys))
+        cache = self._cache
+        if not cache.transformer:
+            cache.transformer = Transformer(self.files, self.sizes, self.sizes.groups(self.layers))
+        return _by_sentence(keys, cache.transformer(keys))
 
     def save(self, folder: Path) -> None:
-        """Killed at any point, this leaves the folder's old encoder or the new one, whole.
+        """Copies the model into a folder. If killed, it leaves the old encoder or the new, whole.
 
         The files lie in a folder named by their digest, and count once the manifest names it.
         """
@@ -171,7 +175,7 @@ class Encoder:
 
     @classmethod
     def load(cls, folder: Path) -> "Encoder":
-        """What `save` wrote. The weights are read when the first sentence needs them."""
+        """Reads what `save` wrote. The weights are read when the first sentence needs them."""
         root = Path(folder, FOLDER).resolve()
         try:
             record = json.loads((root / MANIFEST).read_bytes())
@@ -197,7 +201,7 @@ def _chunks(keys: list[Words]) -> Iterator[list[Words]]:
             first, words = end, 0
 
 
-def _by_sentence(keys: list[Words], vectors: np.ndarray) -> Known:
+def _by_sentence(keys: list[Words], vectors: np.ndarray) -> SentenceVectors:
     ends = np.cumsum([len(key) for key in keys])
     return dict(zip(keys, np.split(np.asarray(vectors), ends[:-1]), strict=True))
 

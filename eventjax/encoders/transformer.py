@@ -8,23 +8,30 @@ import jax
 import numpy as np
 
 from eventjax.encoders.architecture import Architecture, Groups
-from eventjax.encoders.bert import Layer
+from eventjax.encoders.bert import TransformerBlock
 from eventjax.encoders.files import WEIGHTS, Files, damaged
 from eventjax.encoders.pieces import Splitter
 from eventjax.encoders.weights import Weights
 from eventjax.encoders.windows import windows
 from eventjax.features.packing import Layout, Shapes, pack
-from eventjax.training.mesh import ROWS, Devices, behind
+from eventjax.training.mesh import ROWS, Devices, prefetch
 
-LONGEST = 512  # pieces in a window, with the two that open and close it
+LONGEST = 512  # pieces in a window, with [CLS] and [SEP]
 CPU_PIECES, ACCELERATOR_PIECES = 512, 8192  # in a batch, for each device
 
 
 def precision() -> str:
+    """That of the matmuls on this host's devices, which the vectors depend on."""
     return Devices(local=True).compute("auto").precision
 
 
 class Transformer:
+    """A frozen BERT that gives each word a vector.
+
+    For each group of layers, that is the mean state over those layers and the word's pieces,
+    standardised. The groups' vectors are concatenated.
+    """
+
     def __init__(self, files: Files, sizes: Architecture, groups: Groups) -> None:
         self._path, self._sizes = files[WEIGHTS], sizes
         self._splitter = Splitter(files, sizes.vocab_size)
@@ -37,26 +44,26 @@ class Transformer:
         self._positions = self._positions + weights.table("token_type", sizes.type_vocab_size)[0]
         self._norm = weights.norm("embeddings")
 
-        self._shares = np.zeros((max(map(max, groups)) + 1, len(groups), 1), np.float32)
+        # [layers, groups, 1]: each layer's weight in each group's mean. Layer 0 is the embeddings.
+        self._mix = np.zeros((max(map(max, groups)) + 1, len(groups), 1), np.float32)
         for number, group in enumerate(groups):
-            self._shares[group, number] = 1 / len(group)
-        self._layers = [
-            self._replicate((weights.layer(index), shares))
-            for index, shares in enumerate(self._shares[1:])
+            self._mix[group, number] = 1 / len(group)
+        self._blocks = [
+            self._replicate((weights.block(index), mix)) for index, mix in enumerate(self._mix[1:])
         ]
-        layer: Any = Layer(sizes, devices.compute("auto"))
+        block: Any = TransformerBlock(sizes, devices.compute("auto"))
 
         def step(state: Any, batch: Any) -> Any:
-            (params, shares), (x, mean, segments) = state, batch
-            x = layer.apply({"params": params}, x, segments)
-            return x, mean + shares * x[:, :, None], segments  # [time, rows, groups, hidden]
+            (params, mix), (x, mean, segments) = state, batch
+            x = block.apply({"params": params}, x, segments)
+            return x, mean + mix * x[:, :, None], segments  # [time, rows, groups, hidden]
 
-        self._step = devices.compile(step, ROWS)  # compiled once, and called for every layer
+        self._step = devices.compile(step, ROWS)  # compiled once, and called for every block
 
     def _replicate(self, arrays: Any) -> Any:
         if self._devices.platform == "cpu":  # devices share an array that JAX itself has aligned
             arrays = jax.tree.map(np.asarray, jax.device_put(arrays))
-        return jax.device_put(arrays, self._devices.whole)
+        return jax.device_put(arrays, self._devices.replicated)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
         """[words, dim], for sentences that are not empty."""
@@ -87,9 +94,9 @@ class Transformer:
             batch = layout.per_token(ids[layout.positions(firsts)])
             return layout, self._run(batch, positions, layout.segments)
 
-        states = np.empty((len(pieces), self._shares.shape[1], self._sizes.hidden_size), np.float32)
+        states = np.empty((len(pieces), self._mix.shape[1], self._sizes.hidden_size), np.float32)
         plans = pack(lengths, self._shapes(len(ids)))
-        for layout, result in behind(start(Layout(plan, lengths)) for plan in plans):
+        for layout, result in prefetch(start(Layout(plan, lengths)) for plan in plans):
             places, (times, rows) = targets[layout.positions(firsts)], layout.cells
             real = places >= 0
             states[places[real]] = np.asarray(result)[times[real], rows[real]]
@@ -104,11 +111,12 @@ class Transformer:
         return Shapes(0, count, time=32 if pieces <= 32 * count else 128, growth=4)
 
     def _run(self, ids: np.ndarray, positions: np.ndarray, segments: np.ndarray) -> jax.Array:
+        """Piece ids, [time, rows], to each group's mean state, [time, rows, groups, hidden]."""
         x = _standardise(self._table[ids] + self._positions[positions], self._sizes.layer_norm_eps)
         x = x * self._norm["scale"] + self._norm["bias"]
-        batch = x, self._shares[0] * x[:, :, None], segments
-        for layer in self._layers:
-            batch = self._step(layer, batch)
+        batch = x, self._mix[0] * x[:, :, None], segments
+        for block in self._blocks:
+            batch = self._step(block, batch)
         return batch[1]
 
 

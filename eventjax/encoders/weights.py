@@ -13,6 +13,8 @@ Parameters = dict[str, np.ndarray]
 
 
 class Weights:
+    """Reads tensors as float32 when asked for them, and checks their shapes."""
+
     def __init__(self, path: Path, sizes: Architecture) -> None:
         self._path, self._sizes = path, sizes
         try:
@@ -22,23 +24,26 @@ class Weights:
         self._keys = {_modern(key): key for key in self._file.keys()}  # noqa: SIM118
 
     def table(self, kind: str, rows: int) -> np.ndarray:
+        """The "word", "position" or "token_type" embeddings, [rows, hidden]."""
         return self._read(f"embeddings.{kind}_embeddings.weight", rows, self._sizes.hidden_size)
 
     def norm(self, name: str) -> Parameters:
+        """The parameters of the layer norm in the named part."""
         scale = self._read(f"{name}.LayerNorm.weight", self._sizes.hidden_size)
         return {"scale": scale, "bias": self._read(f"{name}.LayerNorm.bias", len(scale))}
 
-    def layer(self, index: int) -> dict[str, Parameters]:
+    def block(self, index: int) -> dict[str, Parameters]:
+        """The parameters of one `TransformerBlock`, counted from 0."""
         name = f"encoder.layer.{index}"
         hidden, inner = self._sizes.hidden_size, self._sizes.intermediate_size
         return {
             "query": self._dense(f"{name}.attention.self.query", hidden, hidden),
             "key": self._dense(f"{name}.attention.self.key", hidden, hidden),
             "value": self._dense(f"{name}.attention.self.value", hidden, hidden),
-            "merge": self._dense(f"{name}.attention.output.dense", hidden, hidden),
+            "attention_output": self._dense(f"{name}.attention.output.dense", hidden, hidden),
             "attention_norm": self.norm(f"{name}.attention.output"),
-            "widen": self._dense(f"{name}.intermediate.dense", hidden, inner),
-            "narrow": self._dense(f"{name}.output.dense", inner, hidden),
+            "intermediate": self._dense(f"{name}.intermediate.dense", hidden, inner),
+            "output": self._dense(f"{name}.output.dense", inner, hidden),
             "output_norm": self.norm(f"{name}.output"),
         }
 

@@ -17,7 +17,10 @@ class Window(NamedTuple):
 
 
 def windows(start: int, end: int, size: int) -> Iterator[Window]:
-    """Each piece is kept once: by the window in which it is furthest from an edge."""
+    """Overlapping windows of at most `size` over the pieces from `start` to `end`.
+
+    Each piece is kept once: by the window in which it is furthest from an edge.
+    """
     if end - start <= size:
         yield Window(range(start, end), range(start, end))
         return

@@ -30,7 +30,7 @@ from eventjax.tasks.examples import Examples
 from eventjax.tasks.frames import FrameExamples
 from eventjax.tasks.relations import PairExamples, ThreePartExamples
 from eventjax.tasks.triggers import DocumentExamples, TriggerExamples
-from eventjax.training.mesh import Devices, behind
+from eventjax.training.mesh import Devices, prefetch
 from eventjax.training.prediction import predict_step
 from eventjax.workdir import WEIGHTS
 
@@ -103,9 +103,9 @@ class NetworkLabeller(Labeller):
             batch = examples.batch(
                 Layout(devices.own(plan), lengths) if devices.hosts > 1 else layout
             )
-            return layout, self.step((weights, np.float32(temperature)), devices.spread(batch))
+            return layout, self.step((weights, np.float32(temperature)), devices.shard(batch))
 
-        for layout, result in behind(map(start, examples.plans(self.shapes(lengths.sum())))):
+        for layout, result in prefetch(map(start, examples.plans(self.shapes(lengths.sum())))):
             output, sums = jax.device_get(result)
             loss += sums.sum(axis=1)
             yield layout, output

@@ -8,7 +8,10 @@ from eventjax.layers.compute import Compute, Linear
 
 
 class CharacterConvolution(nn.Module):
-    """The maximum of each filter over a word's character windows. Id 0 is padding."""
+    """A character CNN with max-pooling (dos Santos & Zadrozny 2014). Id 0 is padding.
+
+    vector = max_i W [e(c[i]); ...; e(c[i + width - 1])] + b
+    """
 
     characters: int
     filters: int
@@ -17,7 +20,8 @@ class CharacterConvolution(nn.Module):
     compute: Compute = Compute()
 
     @nn.compact
-    def __call__(self, ids: Array) -> Array:  # [..., length] -> [..., filters]
+    def __call__(self, ids: Array) -> Array:
+        """Character ids, [..., length], to [..., filters]."""
         table = self.param("embedding", nn.initializers.normal(1.0), (self.characters, self.size))
         vectors = jnp.where(ids[..., None] > 0, table[ids], 0)
         count = ids.shape[-1] - self.width + 1

@@ -9,44 +9,52 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-# An array, or pieces that stand side by side. A frozen piece kept apart costs no gradient.
+# An array, or parts that act as if concatenated. A frozen part kept apart costs no gradient.
 Features = Array | list[Array]
 
 
 @dataclass(frozen=True)
 class Compute:
-    precision: str = "float32"  # of products' operands; sums, states and weights stay float32
-    unroll: int = 1  # time steps in one turn of a scan
-    copy_transposed: bool = False  # whether a product is faster once its left side is turned over
+    """What suits a device. `Devices.compute` chooses it."""
 
-    def product(self, left: Array, right: Array) -> Array:
+    precision: str = "float32"  # of matmuls' operands; sums, states and weights stay float32
+    unroll: int = 1  # time steps in one iteration of a scan
+    copy_transposed: bool = False  # whether to copy a transposed left operand before a matmul
+
+    def matmul(self, left: Array, right: Array) -> Array:
         """[..., inner] times [inner, outer], at this precision in the gradient too."""
-        return _product(self, left.reshape(-1, left.shape[-1]), right).reshape(*left.shape[:-1], -1)
+        return _matmul(self, left.reshape(-1, left.shape[-1]), right).reshape(*left.shape[:-1], -1)
 
-    def outer_sum(self, left: Array, right: Array) -> Array:
-        """[..., a] and [..., b] to [a, b]: a matrix's gradient, from its input's and output's."""
-        turned = left.reshape(-1, left.shape[-1]).T
+    def kernel_gradient(self, x: Array, d_y: Array) -> Array:
+        """For y = x W, dW = x^T d_y: [..., inner] and [..., outer] to [inner, outer]."""
+        transposed = x.reshape(-1, x.shape[-1]).T
         if self.copy_transposed:
-            turned = jax.lax.optimization_barrier(turned)
-        return self.product(turned, right.reshape(-1, right.shape[-1]))
+            transposed = jax.lax.optimization_barrier(transposed)
+        return self.matmul(transposed, d_y.reshape(-1, d_y.shape[-1]))
 
 
 @functools.partial(jax.custom_vjp, nondiff_argnums=(0,))
-def _product(compute: Compute, left: Array, right: Array) -> Array:
+def _matmul(compute: Compute, left: Array, right: Array) -> Array:
     algorithm: jax.lax.PrecisionLike = jax.lax.Precision.HIGHEST
     if compute.precision == "bfloat16":
         algorithm = jax.lax.DotAlgorithmPreset.BF16_BF16_F32
     return jnp.dot(left, right, precision=algorithm, preferred_element_type=jnp.float32)
 
 
-_product.defvjp(
-    lambda compute, left, right: (_product(compute, left, right), (left, right)),
-    lambda compute, sides, d: (compute.product(d, sides[1].T), compute.outer_sum(sides[0], d)),
-)
+def _matmul_fwd(compute: Compute, left: Array, right: Array) -> tuple[Array, tuple[Array, Array]]:
+    return _matmul(compute, left, right), (left, right)
+
+
+def _matmul_bwd(compute: Compute, operands: tuple[Array, Array], d: Array) -> tuple[Array, Array]:
+    left, right = operands
+    return compute.matmul(d, right.T), compute.kernel_gradient(left, d)
+
+
+_matmul.defvjp(_matmul_fwd, _matmul_bwd)
 
 
 class Linear(nn.Module):
-    """A product with a learned matrix, and no bias."""
+    """y = x W, with no bias: [..., inner] to [..., size]."""
 
     size: int
     compute: Compute
@@ -54,8 +62,8 @@ class Linear(nn.Module):
 
     @nn.compact
     def __call__(self, x: Features) -> Array:
-        pieces = jax.tree.leaves(x)
-        ends = np.cumsum([piece.shape[-1] for piece in pieces]).tolist()
+        parts = jax.tree.leaves(x)
+        ends = np.cumsum([part.shape[-1] for part in parts]).tolist()
         kernel = self.param("kernel", self.initial, (ends[-1], self.size))
-        products = map(self.compute.product, pieces, jnp.split(kernel, ends[:-1]))
-        return functools.reduce(jnp.add, products)
+        terms = map(self.compute.matmul, parts, jnp.split(kernel, ends[:-1]))
+        return functools.reduce(jnp.add, terms)

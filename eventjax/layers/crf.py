@@ -1,4 +1,7 @@
-"""A linear-chain CRF over BIO tags, for packed rows.
+"""A linear-chain CRF (Lafferty et al. 2001) over BIO tags, for packed rows.
+
+    score(y) = sum_t emissions[t, y[t]] + sum_t transitions[y[t-1], y[t]]
+    p(y)     = exp(score(y)) / Z
 
 A tag is a kind (0 begins a span, 1 is inside one) and a label. O is the label 0, which has no
 inside. Scores end in the axes [2, labels]; a tag's number is kind * labels + label.
@@ -7,6 +10,7 @@ The constraints are the shape of `Transitions`: any tag may precede a beginning,
 label may precede an inside tag. So training and decoding cannot disagree about them.
 """
 
+import math
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -20,12 +24,15 @@ from eventjax.layers.scan import scan
 IMPOSSIBLE = -1e30  # finite, so that differences and gradients stay defined
 BOUND = 30.0  # on transitions: exp(-BOUND) must outweigh every term that underflows
 LANES = 16  # floats in the widest CPU vector
-BLOCKS = 8
+BLOCKS = 8  # into which Viterbi's maximum cuts each kind's tags
 
-Pair = tuple[Array, Array]  # of beginnings and of inside tags
+# One array for beginnings and one for inside tags. XLA does not vectorise a concatenation.
+ByKind = tuple[Array, Array]
 
 
 class Transitions(NamedTuple):
+    """A number for each transition that BIO permits: its score, or its expected count."""
+
     begin: Array  # [2, labels, labels]: from any tag to a label's beginning
     inside: Array  # [2, labels]: from a label's two tags to its inside
 
@@ -36,185 +43,209 @@ class Transitions(NamedTuple):
         return jnp.concatenate([self.begin, inside], axis=-1).reshape(2 * labels, 2 * labels)
 
 
-class Chain(NamedTuple):
-    """A row is one chain, in which a sequence follows the last at no cost. See `chain`."""
+class Potentials(NamedTuple):
+    """A batch's log-potentials, as `constrain` makes them.
+
+    A row is treated as one sequence, with no transition score into a token that `starts` marks.
+    Its Z is then the product of its sequences' own.
+    """
 
     emissions: Array  # [time, rows, 2, labels]
     transitions: Transitions
     starts: Array  # [time, rows]
 
 
-def chain(emissions: Array, transitions: Transitions, segments: Array) -> Chain:
+class Posterior(NamedTuple):
+    """What forward-backward finds."""
+
+    log_z: Array  # [rows]
+    marginals: Array  # [time, rows, 2, labels]: p(y[t])
+    begin_given_inside: Array  # [time, rows, labels]: p(y[t] = B-label | y[t+1] = I-label)
+    transition_counts: Transitions  # expected, and summed over the rows
+
+
+def constrain(emissions: Array, transitions: Transitions, segments: Array) -> Potentials:
     """Rules out what BIO forbids, and makes the padding a run of certain O's."""
     starts = packed.starts(segments)
     inside, labelled = jnp.arange(2)[:, None] == 1, jnp.arange(emissions.shape[-1]) > 0
     padding = (segments < 0)[..., None, None]
-    forbidden = inside & (starts[..., None, None] | ~labelled) | padding & labelled
+    forbidden = (inside & (starts[..., None, None] | ~labelled)) | (padding & labelled)
     emissions = jnp.where(padding, 0, emissions.astype(jnp.float32))
     bounded = Transitions(*(jnp.clip(t.astype(jnp.float32), -BOUND, BOUND) for t in transitions))
-    return Chain(jnp.where(forbidden, IMPOSSIBLE, emissions), bounded, starts)
+    return Potentials(jnp.where(forbidden, IMPOSSIBLE, emissions), bounded, starts)
 
 
-class Posterior(NamedTuple):
-    """Read backwards, the distribution over a chain's tags is a Markov chain too."""
-
-    log_z: Array  # [rows]
-    marginals: Array  # [time, rows, 2, labels]: each tag's probability
-    fresh: Array  # [time, rows, labels]: that a span began here, given that it goes on
-    moves: Transitions  # how often each is expected, over all rows
+def tempered(potentials: Potentials, temperature: Array) -> Potentials:
+    """Every score divided by the temperature: the same best path, at another probability."""
+    emissions, transitions, starts = potentials
+    transitions = Transitions(*((t / temperature).clip(-BOUND, BOUND) for t in transitions))
+    return Potentials(emissions / temperature, transitions, starts)
 
 
-def tempered(chain: Chain, temperature: Array) -> Chain:
-    """The chain with every score divided: the same best path, at another probability."""
-    transitions = Transitions(*((t / temperature).clip(-BOUND, BOUND) for t in chain.transitions))
-    return Chain(chain.emissions / temperature, transitions, chain.starts)
+def posterior(potentials: Potentials, unroll: int = 1) -> Posterior:
+    """Forward-backward, rescaled at each step (Rabiner 1989). With A = exp(transitions):
 
+        incoming[t, j]  = sum_i alpha[t-1, i] A[i, j]
+        alpha[t, j]     = incoming[t, j] exp(emissions[t, j]), divided by its maximum over j
+        beta[t, j]      = marginals[t, j] / incoming[t, j]
+        marginals[t, i] = alpha[t, i] sum_j A[i, j] beta[t+1, j]
+        counts[i, j]    = sum_t alpha[t-1, i] A[i, j] beta[t, j]
 
-def posterior(chain: Chain, unroll: int = 1) -> Posterior:
-    """The forward algorithm, and a way back that needs only products.
+    This beta is the textbook's times the token's own emission and scale, so the backward pass
+    needs no exp or log.
 
-    Beginnings take a product with exp(transitions), several times faster than a log-sum over all
-    pairs of tags. It cannot underflow, as the best predecessor has weight 1 and leads to them all.
-    An inside tag may hang on two very unlikely predecessors, so its sum stays in log space.
-    The loops keep the two kinds of tag in two arrays: XLA does not vectorise a join.
+    For beginnings the sums are matmuls, several times faster than a logsumexp over all pairs of
+    tags. They cannot underflow, as the best predecessor has alpha = 1 and leads to them all. An
+    inside tag may hang on two very unlikely predecessors, so its sum stays in log space, and the
+    backward pass shares its marginal between the two by `begin_given_inside`.
     """
-    starts, to_inside = chain.starts[..., None], chain.transitions.inside
-    weights = jnp.exp(chain.transitions.begin)
-    weights = jnp.pad(weights, ((0, 0), (0, 0), (0, 1)), constant_values=1)  # a start's free step
+    starts, to_inside = potentials.starts[..., None], potentials.transitions.inside
+    # A, into beginnings. A last column of ones is the free transition into a new sequence.
+    to_begin = jnp.exp(potentials.transitions.begin)
+    to_begin = jnp.pad(to_begin, ((0, 0), (0, 0), (0, 1)), constant_values=1)
 
-    def advance(weights: Pair, before: Pair, now: Any) -> tuple[Pair, Any]:
+    def forward(to_begin: ByKind, log_alpha: ByKind, now: Any) -> tuple[ByKind, Any]:
         emissions, start = now
-        flows = _dot(jnp.exp(before[0]), weights[0]) + _dot(jnp.exp(before[1]), weights[1])
-        flow = jnp.where(start, flows[:, -1:], flows[:, :-1])
-        first, second = before[0] + to_inside[0], before[1] + to_inside[1]
-        inside = jnp.maximum(first, second) + jnp.log(1 + jnp.exp(-abs(first - second)))
-        alpha, shift = _less_maximum(jnp.log(flow) + emissions[0], inside + emissions[1])
-        return alpha, (alpha, shift, flow)
+        sums = _dot(jnp.exp(log_alpha[0]), to_begin[0]) + _dot(jnp.exp(log_alpha[1]), to_begin[1])
+        incoming = jnp.where(start, sums[:, -1:], sums[:, :-1])
+        inside = _logaddexp(log_alpha[0] + to_inside[0], log_alpha[1] + to_inside[1])
+        log_alpha, log_scale = _rescale(jnp.log(incoming) + emissions[0], inside + emissions[1])
+        return log_alpha, (log_alpha, log_scale, incoming)
 
-    inputs = (_kinds(chain.emissions), starts)
-    alpha, shifts, flow = scan(advance, tuple(weights), _certain_o(chain), inputs, unroll=unroll)
-    mass = jnp.exp(alpha[0]), jnp.exp(alpha[1])
-    total = (mass[0][-1] + mass[1][-1]).sum(1, keepdims=True)
-    fresh = jax.nn.sigmoid((alpha[0] + to_inside[0]) - (alpha[1] + to_inside[1]))
+    inputs = (_by_kind(potentials.emissions), starts)
+    log_alpha, log_scales, incoming = scan(
+        forward, tuple(to_begin), _certain_o(potentials), inputs, unroll=unroll
+    )
+    alpha = jnp.exp(log_alpha[0]), jnp.exp(log_alpha[1])
+    final_sum = (alpha[0][-1] + alpha[1][-1]).sum(1, keepdims=True)
+    began = jax.nn.sigmoid((log_alpha[0] + to_inside[0]) - (log_alpha[1] + to_inside[1]))
 
-    def retreat(weights: Pair, following: Any, now: Any) -> tuple[Any, Any]:
-        (pull, goes_on), (mass, fresh, flow, start) = following, now
-        begin = mass[0] * _dot(pull, weights[0]) + fresh * goes_on
-        inside = mass[1] * _dot(pull, weights[1]) + (1 - fresh) * goes_on
+    def backward(transposed: ByKind, following: Any, now: Any) -> tuple[Any, ByKind]:
+        (beta, next_inside), (alpha, began, incoming, start) = following, now
+        begin = alpha[0] * _dot(beta, transposed[0]) + began * next_inside
+        inside = alpha[1] * _dot(beta, transposed[1]) + (1 - began) * next_inside
         # Dividing by the sum, which should be 1, keeps rounding from growing along a long row.
-        whole = (begin + inside).sum(1, keepdims=True)
-        begin, inside = begin / whole, inside / whole
-        return (_pull(begin, flow, start), inside), (begin, inside)
+        total = (begin + inside).sum(1, keepdims=True)
+        begin, inside = begin / total, inside / total
+        return (_beta(begin, incoming, start), inside), (begin, inside)
 
-    last = _pull(jnp.zeros_like(flow[0]), total, jnp.array(True)), jnp.zeros_like(flow[0])
-    back = weights[0].T, weights[1].T
-    begin, inside = scan(retreat, back, last, (mass, fresh, flow, starts), True, unroll)
+    # The row ends as if another sequence started after it.
+    beta_after = _beta(jnp.zeros_like(incoming[0]), final_sum, start=jnp.array(True))
+    after = beta_after, jnp.zeros_like(incoming[0])
+    transposed, inputs_back = (to_begin[0].T, to_begin[1].T), (alpha, began, incoming, starts)
+    begin, inside = scan(backward, transposed, after, inputs_back, reverse=True, unroll=unroll)
 
-    pulls = jnp.where(starts, 0, begin / flow)[1:].reshape(-1, flow.shape[-1])
-    flows = [_dot(kind[:-1].reshape(pulls.shape).T, pulls) for kind in mass]
-    stays = [(share[:-1] * inside[1:]).sum((0, 1)) for share in (fresh, 1 - fresh)]
-    moves = Transitions(jnp.stack(flows) * weights[..., :-1], jnp.stack(stays))
-    log_z = (shifts.sum(0) + jnp.log(total))[:, 0]
-    return Posterior(log_z, jnp.stack([begin, inside], axis=2), fresh, moves)
+    beta = jnp.where(starts, 0, begin / incoming)[1:].reshape(-1, incoming.shape[-1])
+    into_begin = [_dot(kind[:-1].reshape(beta.shape).T, beta) for kind in alpha]
+    into_inside = [(share[:-1] * inside[1:]).sum((0, 1)) for share in (began, 1 - began)]
+    counts = Transitions(jnp.stack(into_begin) * to_begin[..., :-1], jnp.stack(into_inside))
+    log_z = (log_scales.sum(0) + jnp.log(final_sum))[:, 0]
+    return Posterior(log_z, jnp.stack([begin, inside], axis=2), began, counts)
 
 
-def _pull(begin: Array, flow: Array, start: Array) -> Array:
-    """What a token's beginnings ask of their predecessors; at a start, by the free step."""
-    free = jnp.arange(begin.shape[1] + 1) == begin.shape[1]
-    return jnp.where(start, free / flow[:, :1], jnp.pad(begin / flow, ((0, 0), (0, 1))))
+def _beta(marginals: Array, incoming: Array, start: Array) -> Array:
+    """Beta of a token's beginnings, [rows, labels + 1]. At a start it is all in the free column."""
+    free = jnp.arange(marginals.shape[1] + 1) == marginals.shape[1]
+    return jnp.where(start, free / incoming[:, :1], jnp.pad(marginals / incoming, ((0, 0), (0, 1))))
 
 
 @partial(jax.custom_vjp, nondiff_argnums=(1,))
-def log_partition(chain: Chain, unroll: int = 1) -> Array:
-    """log Z, summed over the rows. Its gradient is what the posterior expects of each score."""
-    return posterior(chain, unroll).log_z.sum()
+def log_partition(potentials: Potentials, unroll: int = 1) -> Array:
+    """log Z, summed over the rows. Its gradient is the marginals and the transition counts."""
+    return posterior(potentials, unroll).log_z.sum()
 
 
-def _log_partition_and_record(chain: Chain, unroll: int) -> tuple[Array, Any]:
-    found = posterior(chain, unroll)
-    return found.log_z.sum(), (found.marginals, found.moves)
+def _log_partition_fwd(potentials: Potentials, unroll: int) -> tuple[Array, Any]:
+    found = posterior(potentials, unroll)
+    return found.log_z.sum(), (found.marginals, found.transition_counts)
 
 
-def _gradient(_: int, expected: Any, scale: Array) -> tuple[Chain]:
-    emissions, transitions = jax.tree.map(lambda counts: scale * counts, expected)
-    return (Chain(emissions, transitions, None),)  # type: ignore[arg-type]
+def _log_partition_bwd(_: int, expected: Any, d_log_z: Array) -> tuple[Potentials]:
+    d_emissions, d_transitions = jax.tree.map(lambda counts: d_log_z * counts, expected)
+    return (Potentials(d_emissions, d_transitions, None),)  # type: ignore[arg-type]
 
 
-log_partition.defvjp(_log_partition_and_record, _gradient)
+log_partition.defvjp(_log_partition_fwd, _log_partition_bwd)
 
 
-def path_score(chain: Chain, tags: Array) -> Array:
-    """The score of each row's tags, [time, rows], which must be O in the padding."""
-    emitted = _pick(chain.emissions, tags)
-    moved = chain.transitions.matrix()[jnp.roll(tags, 1, axis=0), tags]
-    return (emitted + jnp.where(chain.starts, 0, moved)).sum(0)
+def path_score(potentials: Potentials, tags: Array) -> Array:
+    """score(y) for each row. `tags` is [time, rows], and must be O in the padding."""
+    emissions = _pick(potentials.emissions, tags)
+    transitions = potentials.transitions.matrix()[jnp.roll(tags, 1, axis=0), tags]
+    return (emissions + jnp.where(potentials.starts, 0, transitions)).sum(0)
 
 
-def viterbi(chain: Chain, unroll: int = 1) -> Array:
-    """The best tags, [time, rows].
+def viterbi(potentials: Potentials, unroll: int = 1) -> Array:
+    """The best tags, [time, rows] (Viterbi 1967).
 
-    The way forward keeps only maxima. The way back needs one argmax a token, not one a tag.
+        delta[t, j] = max_i (delta[t-1, i] + transitions[i, j]) + emissions[t, j]
+        y[t]        = argmax_i (delta[t, i] + transitions[i, y[t+1]])
+
+    With no backpointers, the backtrace needs one argmax for each token, not one for each tag.
     """
-    _, rows, _, labels = chain.emissions.shape
-    starts, to_inside = chain.starts[..., None], chain.transitions.inside
+    _, rows, _, labels = potentials.emissions.shape
+    starts, to_inside = potentials.starts[..., None], potentials.transitions.inside
 
-    def advance(to_begin: Pair, before: Pair, now: Any) -> tuple[Pair, Pair]:
+    def forward(to_begin: ByKind, delta: ByKind, now: Any) -> tuple[ByKind, ByKind]:
         emissions, start = now
-        begin = _best_arrivals(before, to_begin)[:, :labels]
-        inside = jnp.maximum(before[0] + to_inside[0], before[1] + to_inside[1])
-        best, _ = _less_maximum(jnp.where(start, 0, begin) + emissions[0], inside + emissions[1])
-        return best, best
+        begin = _max_plus(delta, to_begin)[:, :labels]
+        inside = jnp.maximum(delta[0] + to_inside[0], delta[1] + to_inside[1])
+        delta, _ = _rescale(jnp.where(start, 0, begin) + emissions[0], inside + emissions[1])
+        return delta, delta
 
-    def retreat(arrivals: Array, following: Array, now: Any) -> tuple[Array, Array]:
-        best, last = now
-        scores = best + jnp.where(last, 0, arrivals[following])
+    def backtrace(transposed: Array, next_tag: Array, now: Any) -> tuple[Array, Array]:
+        delta, end = now
+        scores = delta + jnp.where(end, 0, transposed[next_tag])
         # Two plain reductions vectorise, and an argmax does not.
         winners = scores >= scores.max(1, keepdims=True)
         tag = jnp.where(winners, jnp.arange(2.0 * labels), 2 * labels - 1).min(1).astype(int)
         return tag, tag
 
-    inputs = (_kinds(chain.emissions), starts)
-    to_begin = jnp.pad(chain.transitions.begin, ((0, 0), (0, 0), (0, -labels % LANES)))
-    best = scan(advance, tuple(to_begin), _certain_o(chain), inputs, unroll=unroll)
-    steps = (jnp.concatenate(best, axis=-1), jnp.roll(starts, -1, axis=0))
-    return scan(retreat, chain.transitions.matrix().T, jnp.zeros(rows, int), steps, True, unroll)
+    inputs = (_by_kind(potentials.emissions), starts)
+    to_begin = jnp.pad(potentials.transitions.begin, ((0, 0), (0, 0), (0, -labels % LANES)))
+    delta = scan(forward, tuple(to_begin), _certain_o(potentials), inputs, unroll=unroll)
+    steps = (jnp.concatenate(delta, axis=-1), jnp.roll(starts, -1, axis=0))
+    transposed = potentials.transitions.matrix().T
+    return scan(backtrace, transposed, jnp.zeros(rows, int), steps, reverse=True, unroll=unroll)
 
 
-def _best_arrivals(before: Pair, to_begin: Pair) -> Array:
-    """The maximum over all tags of score plus transition.
+def _max_plus(delta: ByKind, to_begin: ByKind) -> Array:
+    """max_i (delta[row, i] + to_begin[i, j]), [rows, j], with i over the tags of both kinds.
 
     Comparing a few blocks of tags stays in registers, where one reduction writes out every sum.
+    The last block may overlap the one before it, so that all have one size.
     """
-    labels = before[0].shape[1]
-    size = -(-labels // BLOCKS)
-    blocks = [
-        slice(first, first + size) for first in (*range(0, labels - size, size), labels - size)
-    ]
-    sums = [before[k].T[b, :, None] + to_begin[k][b, None] for k in range(2) for b in blocks]
+    labels = delta[0].shape[1]
+    size = math.ceil(labels / BLOCKS)
+    firsts = [*range(0, labels - size, size), labels - size]
+    blocks = [slice(first, first + size) for first in firsts]
+    sums = [delta[k].T[b, :, None] + to_begin[k][b, None] for k in range(2) for b in blocks]
     return reduce(lambda a, b: jnp.where(a > b, a, b), sums).max(0)
 
 
 def span_factors(posterior: Posterior, tags: Array) -> Array:
     """Numbers, [time, rows], whose product over a span of `tags` is that span's probability.
 
-    A span's last token has the probability that it bears its tag and the span stops; an earlier
-    one, that of its tag given the next.
+    Read backwards, the posterior is a Markov chain. So for a span from token s to token e:
+
+        p(span) = p(y[e], y[e+1] is no inside tag) * prod_{s <= t < e} p(y[t] | y[t+1])
     """
-    labels = posterior.fresh.shape[-1]
-    fresh = _pick(posterior.fresh, tags % labels)
-    given_next = jnp.where(tags < labels, fresh, 1 - fresh)
-    inside_before = _pick(posterior.marginals, labels + jnp.roll(tags, 1, axis=0) % labels)
-    goes_on = jnp.roll(inside_before, -1, axis=0) * given_next
+    labels = posterior.marginals.shape[-1]
+    began = _pick(posterior.begin_given_inside, tags % labels)
+    given_next = jnp.where(tags < labels, began, 1 - began)
+    continues_previous = _pick(posterior.marginals, labels + jnp.roll(tags, 1, axis=0) % labels)
+    goes_on = jnp.roll(continues_previous, -1, axis=0) * given_next
     stops = jnp.clip(_pick(posterior.marginals, tags) - goes_on, 0, 1)
     return jnp.where(jnp.roll(tags, -1, axis=0) >= labels, given_next, stops)
 
 
 def _pick(scores: Array, tags: Array) -> Array:
+    """Each token's score for its tag, [time, rows]."""
     flat = scores.reshape(*tags.shape, -1)
     return jnp.take_along_axis(flat, tags[..., None], axis=-1, mode="clip")[..., 0]
 
 
-def _kinds(scores: Array) -> Pair:
+def _by_kind(scores: Array) -> ByKind:
     return scores[..., 0, :], scores[..., 1, :]
 
 
@@ -222,11 +253,19 @@ def _dot(left: Array, right: Array) -> Array:
     return jnp.dot(left, right, precision="highest")
 
 
-def _less_maximum(begin: Array, inside: Array) -> tuple[Pair, Array]:
+def _logaddexp(a: Array, b: Array) -> Array:
+    """`jnp.logaddexp` without its handling of infinities, which cannot occur here."""
+    return jnp.maximum(a, b) + jnp.log(1 + jnp.exp(-abs(a - b)))
+
+
+def _rescale(begin: Array, inside: Array) -> tuple[ByKind, Array]:
+    """Log scores less each row's maximum, and that maximum."""
     top = jnp.maximum(begin, inside).max(axis=1, keepdims=True)
     return (begin - top, inside - top), top
 
 
-def _certain_o(chain: Chain) -> Pair:
-    nothing = jnp.full(chain.emissions.shape[1::2], IMPOSSIBLE, jnp.float32)
+def _certain_o(potentials: Potentials) -> ByKind:
+    """Log scores, each [rows, labels], of a token before the row whose tag is O."""
+    _, rows, _, labels = potentials.emissions.shape
+    nothing = jnp.full((rows, labels), IMPOSSIBLE, jnp.float32)
     return nothing.at[:, 0].set(0), nothing

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 
-def kept(key: Array, rate: float, shape: tuple[int, ...]) -> Array:
+def keep_mask(key: Array, rate: float, shape: tuple[int, ...]) -> Array:
     """True with probability 1 - rate.
 
     A multiply-and-shift hash of the position fuses into the operation that uses the mask, where
@@ -23,11 +23,15 @@ def kept(key: Array, rate: float, shape: tuple[int, ...]) -> Array:
 
 
 class Dropout(nn.Module):
-    """Active only when `apply` is given a "dropout" key, as in a training step."""
+    """Inverted dropout (Srivastava et al. 2014): y = x * mask / (1 - rate).
+
+    It is active only when `apply` is given a "dropout" key, as in a training step.
+    """
 
     rate: float
 
     def __call__(self, x: Array) -> Array:
         if not self.rate or not self.has_rng("dropout"):
             return x
-        return jnp.where(kept(self.make_rng("dropout"), self.rate, x.shape), x / (1 - self.rate), 0)
+        keep = keep_mask(self.make_rng("dropout"), self.rate, x.shape)
+        return jnp.where(keep, x / (1 - self.rate), 0)

@@ -65,7 +65,7 @@ class Recurrent(nn.Module):
             peepholes = self.param("peepholes", zeros, (cell.peepholes, hidden))
             extras += [jnp.broadcast_to(weights, shape) for weights in peepholes]
         if cell.masked:
-            extras.append(packed.spread(Dropout(self.dropout)(jnp.ones(shape)), segments))
+            extras.append(packed.per_token(Dropout(self.dropout)(jnp.ones(shape)), segments))
 
         weights = _Weights(self.param("recurrent", _orthogonal_gates, hidden, gates), bias[None])
         resets = packed.ends(segments) if self.reverse else packed.starts(segments)
@@ -103,7 +103,7 @@ class _Spec:
     compute: Compute
 
     def matmul(self, left: Array, weights: Array) -> Array:
-        return self.compute.product(left.astype(weights.dtype), weights)
+        return self.compute.matmul(left.astype(weights.dtype), weights)
 
     def zero_carry(self, rows: int) -> Carry:
         return (jnp.zeros((rows, self.hidden)),) * self.cell.carry_size
@@ -187,7 +187,7 @@ def _recur_bwd(spec: _Spec, residuals: Any, d_output: Array) -> tuple[_Weights, 
         reverse=not spec.reverse,
         unroll=spec.compute.unroll,
     )
-    d_weights = _Weights(spec.compute.outer_sum(h_before, d_gates), d_gates.sum((0, 1))[None])
+    d_weights = _Weights(spec.compute.kernel_gradient(h_before, d_gates), d_gates.sum((0, 1))[None])
     return d_weights, _Inputs(d_gates, d_extras, None)  # type: ignore[arg-type]
 
 

@@ -1,4 +1,4 @@
-"""The one loop over time."""
+"""The loop over time, for the recurrent layers and the CRF."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,11 @@ Step = Callable[[Any, Any, Any], tuple[Any, Any]]  # constants, carry, inputs ->
 def scan(
     step: Step, constants: Any, carry: Any, inputs: Any, reverse: bool = False, unroll: int = 1
 ) -> Any:
-    """Runs `step` along the first axis of `inputs` and stacks its outputs."""
+    """Runs `carry, outputs[t] = step(constants, carry, inputs[t])`, and returns the outputs.
+
+    Inputs and outputs are trees of arrays, [time, ...]. `reverse` runs from the last step to the
+    first, and leaves the outputs in the inputs' order.
+    """
     return _loop(step, constants, carry, inputs, reverse, unroll)[1]
 
 
@@ -25,23 +29,24 @@ def scan_in_place(
     The write then goes to memory that was just read, and no second array is cleared and filled.
     """
 
-    def read(store: Any, time: Any) -> Any:
-        return jax.tree.map(lambda x: jax.lax.dynamic_index_in_dim(x, time, 0, False), store)
+    def read(buffer: Any, time: Any) -> Any:
+        return jax.tree.map(lambda x: jax.lax.dynamic_index_in_dim(x, time, 0, False), buffer)
 
-    def turn(constants: Any, carried: Any, now: Any) -> tuple[Any, Any]:
-        (carry, store, first), (time, others) = carried, now
+    def step_in_place(constants: Any, carried: Any, now: Any) -> tuple[Any, Any]:
+        (carry, buffer, first), (time, others) = carried, now
         carry, (first, *others) = step(constants, carry, (first, *others))
-        store = jax.tree.map(
-            lambda x, y: jax.lax.dynamic_update_index_in_dim(x, y, time, 0), store, first
+        buffer = jax.tree.map(
+            lambda x, y: jax.lax.dynamic_update_index_in_dim(x, y, time, 0), buffer, first
         )
         # The only read follows the write. XLA copies the whole array if their order is open.
-        return (carry, store, read(store, time - 1 if reverse else time + 1)), others
+        return (carry, buffer, read(buffer, time - 1 if reverse else time + 1)), others
 
-    store, *others = inputs
-    times = jnp.arange(len(jax.tree.leaves(store)[0]))
-    carried = (carry, store, read(store, times[-reverse]))
-    (_, store, _), others = _loop(turn, constants, carried, (times, others), reverse, unroll)
-    return store, *others
+    buffer, *others = inputs
+    times = jnp.arange(len(jax.tree.leaves(buffer)[0]))
+    carried = (carry, buffer, read(buffer, times[-1] if reverse else times[0]))
+    steps = (times, others)
+    (_, buffer, _), others = _loop(step_in_place, constants, carried, steps, reverse, unroll)
+    return buffer, *others
 
 
 def _loop(step: Step, constants: Any, carry: Any, inputs: Any, reverse: bool, unroll: int) -> Any:
@@ -58,4 +63,4 @@ def _loop(step: Step, constants: Any, carry: Any, inputs: Any, reverse: bool, un
 
 
 class _Stateless(nn.Module):
-    pass
+    """The module that `nn.scan` needs."""

@@ -18,7 +18,7 @@ def ends(segments: Array) -> Array:
     return starts(segments[::-1])[::-1]
 
 
-def spread(values: Array, segments: Array) -> Array:
+def per_token(values: Array, segments: Array) -> Array:
     """Gives each token its sequence's value: [sequences, rows, ...] to [time, rows, ...]."""
     return values[jnp.maximum(segments, 0), jnp.arange(segments.shape[1])]
 

@@ -13,14 +13,25 @@ from eventjax.layers.recurrence import Recurrent, Shared
 
 
 class Stack(nn.Module):
+    """Recurrent layers, each of which reads the output of the one below.
+
+        y[l]      = dropout(layer_l(output[l-1]))
+        x[l]      = x[l-1] + y[l]              with `residual` (He et al. 2016), else y[l]
+        output[l] = dropout(layer_norm(x[l]))  with `layer_norm` (Ba et al. 2016), else x[l]
+
+    The first layer reads the inputs and has no residual connection. "both" concatenates a forward
+    and a backward layer at each depth. "alternating" runs the first layer forward, the second
+    backward, and so on: the DB-LSTM of Zhou & Xu (2015).
+    """
+
     cell: str
     hidden: int  # in each direction
     layers: int
-    direction: str  # "forward", "both", or "alternating" from layer to layer
+    direction: str  # "forward", "both" or "alternating"
     residual: bool = False
-    layer_norm: bool = False  # normalise, then drop out, what each layer hands on
-    dropout: float = 0.0  # on each layer's output
-    recurrent_dropout: float = 0.0
+    layer_norm: bool = False
+    dropout: float = 0.0
+    recurrent_dropout: float = 0.0  # for cells that take a mask
     compute: Compute = Compute()
     reach: int | None = None  # the most tokens that a layer sees to either side
 
@@ -29,7 +40,6 @@ class Stack(nn.Module):
         """[time, rows, size] to [time, rows, hidden], or twice that for both directions."""
         x: Any = None  # the residual path
         for depth in range(self.layers):
-            ways = {"forward": [False], "both": [False, True], "alternating": [depth % 2 == 1]}
             outputs = [
                 Recurrent(
                     CELLS[self.cell],
@@ -40,7 +50,7 @@ class Stack(nn.Module):
                     self.reach,
                     name=f"{'backward' if reverse else 'forward'}_{depth}",
                 )(inputs, segments, None if depth else shared)
-                for reverse in ways[self.direction]
+                for reverse in self._reversals(depth)
             ]
             y = Dropout(self.dropout)(jnp.concatenate(outputs, axis=-1))
             x = x + y if self.residual and depth else y
@@ -48,3 +58,8 @@ class Stack(nn.Module):
             if self.layer_norm:
                 inputs = output = Dropout(self.dropout)(nn.LayerNorm(name=f"norm_{depth}")(x))
         return output
+
+    def _reversals(self, depth: int) -> list[bool]:
+        """For each layer at this depth, whether it runs backward."""
+        ways = {"forward": [False], "both": [False, True], "alternating": [depth % 2 == 1]}
+        return ways[self.direction]

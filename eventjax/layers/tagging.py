@@ -16,37 +16,44 @@ class TagHead(nn.Module):
     labels: int  # O included
     use_crf: bool = True
     compute: Compute = Compute()
-    prior: tuple[float, ...] | None = None  # each label's first bias
+    prior: tuple[float, ...] | None = None  # each label's initial bias
 
     @nn.compact
-    def __call__(self, h: Array, segments: Array) -> crf.Chain:
+    def __call__(self, h: Array, segments: Array) -> crf.Potentials:
+        """The log-potentials for states h, [time, rows, size]: emissions = h W + b."""
         tags, zeros = (2, self.labels), nn.initializers.zeros
         kernel = self.param("kernel", nn.initializers.normal(0.02), (h.shape[-1], *tags))
-        scores = self.compute.product(h, kernel.reshape(h.shape[-1], -1))
+        scores = self.compute.matmul(h, kernel.reshape(h.shape[-1], -1))
         bias = self.param("bias", nn.initializers.constant(jnp.array(self.prior or 0.0)), tags)
         emissions = scores.reshape(*segments.shape, *tags) + bias
         if not self.use_crf:
             free = crf.Transitions(jnp.zeros((*tags, self.labels)), jnp.zeros(tags))
-            return crf.chain(emissions, free, segments)
-        for name, there in ("start", packed.starts(segments)), ("end", packed.ends(segments)):
-            emissions += there[..., None, None] * self.param(name, zeros, tags)
+            return crf.constrain(emissions, free, segments)
+        for name, at_edge in ("start", packed.starts(segments)), ("end", packed.ends(segments)):
+            emissions += at_edge[..., None, None] * self.param(name, zeros, tags)
         transitions = crf.Transitions(
             self.param("to_begin", zeros, (*tags, self.labels)),
             self.param("to_inside", zeros, tags),
         )
-        return crf.chain(emissions, transitions, segments)
+        return crf.constrain(emissions, transitions, segments)
 
-    def loss(self, chain: crf.Chain, tags: Array, log_z: Array | None = None) -> Array:
-        """The negative log likelihood of the tags, summed over all rows."""
+    def loss(self, potentials: crf.Potentials, tags: Array, log_z: Array | None = None) -> Array:
+        """The negative log likelihood of the tags, [time, rows], summed over all rows.
+
+        For the CRF that is log Z - score(tags), and otherwise each token's cross-entropy.
+        """
         if not self.use_crf:
-            scores = jax.nn.log_softmax(chain.emissions.reshape(*tags.shape, -1))
+            scores = jax.nn.log_softmax(potentials.emissions.reshape(*tags.shape, -1))
             return -jnp.take_along_axis(scores, tags[..., None], axis=-1).sum()
         if log_z is None:
-            log_z = crf.log_partition(chain, self.compute.unroll)
-        return log_z.sum() - crf.path_score(chain, tags).sum()
+            log_z = crf.log_partition(potentials, self.compute.unroll)
+        return log_z.sum() - crf.path_score(potentials, tags).sum()
 
-    def decode(self, chain: crf.Chain, temperature: Array, gold: Array) -> tuple[Array, ...]:
+    def decode(
+        self, potentials: crf.Potentials, temperature: Array, gold: Array
+    ) -> tuple[Array, ...]:
         """The best tags and, at that temperature, their `crf.span_factors` and the gold's loss."""
-        tags, tempered = crf.viterbi(chain, self.compute.unroll), crf.tempered(chain, temperature)
+        tags = crf.viterbi(potentials, self.compute.unroll)
+        tempered = crf.tempered(potentials, temperature)
         posterior = crf.posterior(tempered, self.compute.unroll)
         return tags, crf.span_factors(posterior, tags), self.loss(tempered, gold, posterior.log_z)

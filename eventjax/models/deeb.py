@@ -8,7 +8,7 @@ from jax import Array
 
 from eventjax.features.document_packing import most_documents
 from eventjax.layers import segments as packed
-from eventjax.layers.attention import Attention, group_sum, shares
+from eventjax.layers.attention import Attention, group_normalise, group_sum
 from eventjax.layers.recurrence import Shared
 from eventjax.models.inputs import beside
 from eventjax.models.tagger import Encoding, Tagger
@@ -53,4 +53,4 @@ class Deeb(Tagger):
 def _error(attention: Array, marked: Array, groups: Array, count: int) -> Array:
     """The squared distance from equal attention on what is marked, in groups that have a mark."""
     counted = (groups >= 0) & (group_sum(marked, groups, count)[groups] > 0)
-    return jnp.where(counted, (shares(marked, groups, count) - attention) ** 2, 0).sum()
+    return jnp.where(counted, (group_normalise(marked, groups, count) - attention) ** 2, 0).sum()

@@ -93,7 +93,7 @@ class PredicateInputs(nn.Module):
     ) -> tuple[list[Array], Shared | None]:
         settings, reach = self.settings, self.settings.context // 2
         time, rows = segments.shape
-        offsets = jnp.arange(time)[:, None] - packed.spread(predicates, segments)
+        offsets = jnp.arange(time)[:, None] - packed.per_token(predicates, segments)
         features = []
         if settings.region_mark:
             inside, outside = self.param("mark", _RANDOM, (2, MARK_SIZE))

@@ -9,7 +9,7 @@ import numpy as np
 from jax import Array
 
 from eventjax.layers.compute import Linear
-from eventjax.layers.crf import Chain
+from eventjax.layers.crf import Potentials
 from eventjax.layers.dropout import Dropout
 from eventjax.layers.tagging import TagHead
 from eventjax.models.inputs import PredicateInputs, beside
@@ -38,7 +38,7 @@ class Tagger(Network):
         return Encoding(x, self.stack()(x, segments, shared))
 
     @nn.compact
-    def __call__(self, batch: Mapping[str, Array]) -> tuple[Encoding, TagHead, Chain]:
+    def __call__(self, batch: Mapping[str, Array]) -> tuple[Encoding, TagHead, Potentials]:
         encoding, segments = self.encode(batch), batch["segments"]
         states = encoding.states
         if size := self.settings.word_path:
@@ -54,16 +54,16 @@ class Tagger(Network):
         return encoding, head, head(states, segments)
 
     def loss(self, batch: Mapping[str, Array]) -> Losses:
-        encoding, head, chain = self(batch)
+        encoding, head, potentials = self(batch)
         if self.settings.class_weights:
-            chain = chain._replace(emissions=chain.emissions - self.handicap())
-        return _per_token(batch, tags=head.loss(chain, batch["tags"]), **encoding.losses)
+            potentials = potentials._replace(emissions=potentials.emissions - self.handicap())
+        return _per_token(batch, tags=head.loss(potentials, batch["tags"]), **encoding.losses)
 
     def predict(
         self, batch: Mapping[str, Array], temperature: Array
     ) -> tuple[dict[str, Any], Losses]:
-        encoding, head, chain = self(batch)
-        tags, factors, loss = head.decode(chain, temperature, batch["tags"])
+        encoding, head, potentials = self(batch)
+        tags, factors, loss = head.decode(potentials, temperature, batch["tags"])
         losses = _per_token(batch, tags=loss, **encoding.losses)
         return {"tags": tags, "factors": factors, **encoding.outputs}, losses
 

@@ -15,7 +15,7 @@ from eventjax.training.mesh import ROWS, Devices
 
 def flops_per_token(step: Any, state: Any, batch: Any, devices: Devices) -> float:
     """In the matrix products that a compiled step needs, for each cell of its batch."""
-    jaxpr = step.trace(state, devices.spread(batch)).jaxpr.jaxpr
+    jaxpr = step.trace(state, devices.shard(batch)).jaxpr.jaxpr
     needed, _ = dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars))
     return _flops(needed) * len(devices.mesh.local_devices) / batch["segments"].size
 
@@ -39,6 +39,6 @@ def large_product(devices: Devices, compute: Compute) -> tuple[Callable[[], None
     square = np.random.default_rng(0).random((size, size), np.float32)
     weights = devices.replicate(square)
     tile = devices.compile(lambda weights, _: weights[None], ROWS)
-    rows = tile(weights, devices.spread(np.zeros((1, len(devices.mesh.local_devices)))))
-    product = devices.compile(lambda weights, rows: compute.product(rows, weights), ROWS)
+    rows = tile(weights, devices.shard(np.zeros((1, len(devices.mesh.local_devices)))))
+    product = devices.compile(lambda weights, rows: compute.matmul(rows, weights), ROWS)
     return lambda: jax.block_until_ready(product(weights, rows)), 2.0 * size**3 * devices.count

@@ -22,7 +22,7 @@ from eventjax.errors import UserError
 from eventjax.training.checkpoints import Checkpoints, Progress
 from eventjax.training.feed import Feed
 from eventjax.training.history import History
-from eventjax.training.mesh import behind
+from eventjax.training.mesh import prefetch
 from eventjax.training.signals import deferred_signals
 from eventjax.training.step import State, TrainStep
 
@@ -115,7 +115,7 @@ class Trainer:
         with _bar() as bar:
             task = bar.add_task(f"epoch {progress.epochs + 1}", total=self.feed.steps, speed=0)
             while True:
-                for report, count in behind(self._steps(batches)):
+                for report, count in prefetch(self._steps(batches)):
                     self._count(*np.asarray(report).tolist())
                     tokens += count
                     speed = tokens / (time.monotonic() - began)

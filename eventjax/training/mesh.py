@@ -1,4 +1,4 @@
-"""The devices: what suits them, how rows are shared among them, and how they are kept busy."""
+"""The devices: what suits them, how rows are sharded over them, and how they are kept busy."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 AXIS = "rows"
 ROWS = PartitionSpec(None, AXIS)  # arrays are [time, rows, ...]
-WHOLE = PartitionSpec()
+REPLICATED = PartitionSpec()
 IN_FLIGHT = 2  # CPU devices deadlock when many steps that hold a collective are queued
 
 
@@ -32,7 +32,8 @@ class Devices:
         self.mesh = Mesh(np.array(sorted(devices, key=lambda d: d.process_index)), (AXIS,))
         self.count, self._first = self.mesh.size, self.mesh.local_devices[0]
         self.hosts, self.platform = 1 if local else jax.process_count(), self._first.platform
-        self.whole, self._rows = NamedSharding(self.mesh, WHOLE), NamedSharding(self.mesh, ROWS)
+        self.replicated = NamedSharding(self.mesh, REPLICATED)
+        self._rows = NamedSharding(self.mesh, ROWS)
         if self.hosts > hosts.count():
             raise UserError(
                 f"This is one of {self.hosts} hosts. Run the command on each, with "
@@ -49,22 +50,24 @@ class Devices:
         first = self.mesh.devices.tolist().index(self._first) * each
         return Plan(plan.time, plan.rows[first : first + each * len(self.mesh.local_devices)])
 
-    def spread(self, batch: Any) -> Any:
-        """This host's rows, as its part of every host's batch."""
+    def shard(self, batch: Any) -> Any:
+        """The global batch, sharded by rows, of which this host holds the given ones."""
         if self.hosts == 1:
             return batch
         return jax.make_array_from_process_local_data(self._rows, batch)
 
     def replicate(self, arrays: Any) -> Any:
-        return jax.device_put(arrays, self.whole)
+        """A copy on every device."""
+        return jax.device_put(arrays, self.replicated)
 
     def compute(self, precision: str) -> Compute:
-        # NVIDIA's cards before Ampere, generation 8, have no bfloat16 products.
+        """The arithmetic that suits these devices. `precision` may be "auto"."""
+        # NVIDIA's cards before Ampere, generation 8, have no bfloat16 matmuls.
         old = str(getattr(self._first, "compute_capability", "")).startswith(("5.", "6.", "7."))
         if precision == "auto":
             precision = "float32" if self.platform == "cpu" or old else "bfloat16"
         cpu = self.platform == "cpu"
-        # XLA's fastest CPU products take no transposed left side.
+        # XLA's fastest CPU matmuls take no transposed left side.
         return Compute(precision, unroll=1 if cpu else 5, copy_transposed=cpu)
 
     def compile(self, function: Callable, outputs: Any, donate: bool = False) -> Any:
@@ -74,15 +77,19 @@ class Devices:
             options["xla_disable_hlo_passes"] = "cpu-parallel-task-assigner"
         return jax.jit(
             jax.shard_map(
-                function, mesh=self.mesh, in_specs=(WHOLE, ROWS), out_specs=outputs, check_vma=False
+                function,
+                mesh=self.mesh,
+                in_specs=(REPLICATED, ROWS),
+                out_specs=outputs,
+                check_vma=False,
             ),
-            in_shardings=(self.whole, self._rows),
+            in_shardings=(self.replicated, self._rows),
             donate_argnums=(0,) if donate else (),
             compiler_options=options if self.platform == "cpu" else None,
         )
 
 
-def behind(results: Iterable[T]) -> Iterator[T]:
+def prefetch(results: Iterable[T]) -> Iterator[T]:
     """Yields each result a step late, so that the host prepares a batch while the device works.
 
     The caller must wait for what it is given: that is what bounds the steps in flight.

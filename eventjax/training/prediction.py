@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from eventjax.models.network import Network
-from eventjax.training.mesh import AXIS, ROWS, WHOLE, Devices
+from eventjax.training.mesh import AXIS, REPLICATED, ROWS, Devices
 
 
 def predict_step(network: Network, devices: Devices) -> Any:
@@ -21,4 +21,4 @@ def predict_step(network: Network, devices: Devices) -> Any:
         result = outputs, jnp.stack([losses.total, losses.size])[:, None]
         return jax.lax.all_gather(result, AXIS, axis=1, tiled=True) if devices.hosts > 1 else result
 
-    return devices.compile(step, WHOLE if devices.hosts > 1 else ROWS)
+    return devices.compile(step, REPLICATED if devices.hosts > 1 else ROWS)

@@ -10,7 +10,7 @@ from jax import Array
 
 from eventjax.config import Settings
 from eventjax.models.network import Network
-from eventjax.training.mesh import AXIS, WHOLE, Devices
+from eventjax.training.mesh import AXIS, REPLICATED, Devices
 
 
 class State(NamedTuple):
@@ -32,10 +32,10 @@ class TrainStep:
     def __init__(self, network: Network, devices: Devices, steps_per_epoch: int) -> None:
         self._network, self._devices = network, devices
         self._optimiser = _optimiser(network.settings, steps_per_epoch)
-        self.compiled = devices.compile(self._step, WHOLE, donate=True)
+        self.compiled = devices.compile(self._step, REPLICATED, donate=True)
 
     def __call__(self, state: State, batch: Any) -> tuple[State, Array]:
-        return self.compiled(state, self._devices.spread(batch))
+        return self.compiled(state, self._devices.shard(batch))
 
     def start(self, params: Any) -> State:
         """The state before the first step."""
@@ -45,7 +45,7 @@ class TrainStep:
             return State(params, average, self._optimiser.init(params), jnp.int32(0), seed)
 
         arguments = self._devices.replicate((params, np.int32(self._network.settings.seed)))
-        return jax.jit(build, out_shardings=self._devices.whole)(*arguments)
+        return jax.jit(build, out_shardings=self._devices.replicated)(*arguments)
 
     def _step(self, state: State, batch: Any) -> tuple[State, Array]:
         settings = self._network.settings

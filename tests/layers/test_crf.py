@@ -16,10 +16,10 @@ def free(labels):
 
 
 def alone(emissions, transitions=None):
-    """The chain of one sentence, from emissions [time, 2, labels]."""
+    """The potentials of one sentence, from emissions [time, 2, labels]."""
     emissions = jnp.asarray(emissions)
     segments = jnp.zeros((len(emissions), 1), int)
-    return crf.chain(emissions[:, None], transitions or free(emissions.shape[-1]), segments)
+    return crf.constrain(emissions[:, None], transitions or free(emissions.shape[-1]), segments)
 
 
 def o_b_i(rows):
@@ -27,8 +27,10 @@ def o_b_i(rows):
     return np.array([[[o, b], [0, i]] for o, b, i in rows], np.float32)
 
 
-def loss(chain, tags):
-    return crf.log_partition(chain) - crf.path_score(chain, jnp.array(tags)[:, None]).sum()
+def loss(potentials, tags):
+    return (
+        crf.log_partition(potentials) - crf.path_score(potentials, jnp.array(tags)[:, None]).sum()
+    )
 
 
 def paths(emissions, transitions, constrained):
@@ -39,20 +41,20 @@ def paths(emissions, transitions, constrained):
         pairs = list(itertools.pairwise(path))
         if (path and path[0][0]) or any(kind and a[1] != label for a, (kind, label) in pairs):
             continue
-        moves = [transitions.inside[a] if b[0] else transitions.begin[*a, b[1]] for a, b in pairs]
+        steps = [transitions.inside[a] if b[0] else transitions.begin[*a, b[1]] for a, b in pairs]
         yield (
             path,
-            sum(map(float, moves)) + sum(float(emissions[t][tag]) for t, tag in enumerate(path)),
+            sum(map(float, steps)) + sum(float(emissions[t][tag]) for t, tag in enumerate(path)),
         )
 
 
 @jax.jit
 def solve(emissions, transitions, segments):
-    chain = crf.chain(emissions, transitions, segments)
-    posterior, best = crf.posterior(chain), crf.viterbi(chain)
-    gradient = jax.grad(lambda *scores: crf.log_partition(crf.chain(*scores, segments)), (0, 1))
-    marginals, moves = gradient(emissions, transitions)
-    return posterior.log_z, marginals, moves, best, crf.span_factors(posterior, best)
+    potentials = crf.constrain(emissions, transitions, segments)
+    posterior, best = crf.posterior(potentials), crf.viterbi(potentials)
+    gradient = jax.grad(lambda *scores: crf.log_partition(crf.constrain(*scores, segments)), (0, 1))
+    marginals, counts = gradient(emissions, transitions)
+    return posterior.log_z, marginals, counts, best, crf.span_factors(posterior, best)
 
 
 @pytest.mark.parametrize("constrained", [True, False])
@@ -69,7 +71,7 @@ def test_a_packed_row_equals_enumeration_of_each_sentence(lengths, constrained):
         emissions[:, None], transitions, segments[:, None]
     )
 
-    total, moves = 0.0, [np.zeros((2, 3, 3)), np.zeros((2, 3))]
+    total, counts = 0.0, [np.zeros((2, 3, 3)), np.zeros((2, 3))]
     for sentence in range(len(lengths)):
         times = np.flatnonzero(segments == sentence)
         scores = dict(paths(emissions[times], transitions, constrained))
@@ -80,7 +82,7 @@ def test_a_packed_row_equals_enumeration_of_each_sentence(lengths, constrained):
             for time, tag in enumerate(path):
                 expected[time][tag] += chance
             for before, (kind, label) in itertools.pairwise(path):
-                moves[kind][before if kind else (*before, label)] += chance
+                counts[kind][before if kind else (*before, label)] += chance
         np.testing.assert_allclose(marginals[times, 0], expected, atol=1e-5)
         winner = max(scores, key=scores.get)
         assert [divmod(tag, 3) for tag in best[times, 0].tolist()] == list(winner)
@@ -94,7 +96,7 @@ def test_a_packed_row_equals_enumeration_of_each_sentence(lengths, constrained):
             )
             assert factors[times[start:end], 0].prod() == pytest.approx(chance, abs=1e-5)
     assert log_z[0] == pytest.approx(total, abs=1e-4)
-    for ours, expected in zip(gradient, moves, strict=True):
+    for ours, expected in zip(gradient, counts, strict=True):
         np.testing.assert_allclose(ours, expected, atol=1e-5)
 
 
@@ -108,10 +110,10 @@ def test_an_inside_tag_needs_its_beginning_at_any_scale(scale):
 
 
 def test_a_beginning_that_underflows_can_still_win():
-    chain = alone(o_b_i([[500, 0, 0], [0, 0, 900]]))
-    assert crf.log_partition(chain) == pytest.approx(900)
+    potentials = alone(o_b_i([[500, 0, 0], [0, 0, 900]]))
+    assert crf.log_partition(potentials) == pytest.approx(900)
     np.testing.assert_allclose(
-        crf.posterior(chain).marginals[:, 0], o_b_i([[0, 1, 0], [0, 0, 1]]), atol=1e-6
+        crf.posterior(potentials).marginals[:, 0], o_b_i([[0, 1, 0], [0, 0, 1]]), atol=1e-6
     )
 
 
@@ -121,9 +123,9 @@ def test_zero_scores_count_the_permitted_paths():
 
 def test_huge_transitions_are_bounded_alike_in_loss_and_decoding():
     transitions = crf.Transitions(jnp.full((2, 2, 2), -1e4).at[0, 1, 1].set(1e4), jnp.zeros((2, 2)))
-    chain = alone(np.zeros((3, 2, 2), "f"), transitions)
-    assert crf.viterbi(chain)[:, 0].tolist() == [1, 1, 1]
-    assert loss(chain, [1, 1, 1]) == pytest.approx(0, abs=1e-4)
+    potentials = alone(np.zeros((3, 2, 2), "f"), transitions)
+    assert crf.viterbi(potentials)[:, 0].tolist() == [1, 1, 1]
+    assert loss(potentials, [1, 1, 1]) == pytest.approx(0, abs=1e-4)
 
 
 def test_padding_has_no_gradient_whatever_it_holds():
@@ -132,8 +134,10 @@ def test_padding_has_no_gradient_whatever_it_holds():
     segments = np.array([[0, -1], [0, -1], [-1, -1]])
 
     def total(emissions):
-        chain = crf.chain(emissions, free(2), segments)
-        return crf.log_partition(chain) - crf.path_score(chain, np.zeros((3, 2), int)).sum()
+        potentials = crf.constrain(emissions, free(2), segments)
+        return (
+            crf.log_partition(potentials) - crf.path_score(potentials, np.zeros((3, 2), int)).sum()
+        )
 
     value, gradient = jax.value_and_grad(total)(emissions)
     assert value == pytest.approx(math.log(5))
@@ -150,10 +154,10 @@ def test_a_span_is_as_likely_as_the_paths_with_exactly_its_bounds():
     never = -60
     begin = jnp.array([[[math.log(0.4), never], [math.log(0.3), never]], [[0, 0], [0, 0]]])
     transitions = crf.Transitions(begin, jnp.full((2, 2), math.log(0.3)))
-    chain = alone(np.zeros((2, 2, 2), "f"), transitions)
-    assert crf.viterbi(chain)[:, 0].tolist() == [0, 0]
+    potentials = alone(np.zeros((2, 2, 2), "f"), transitions)
+    assert crf.viterbi(potentials)[:, 0].tolist() == [0, 0]
     short, long = (
-        crf.span_factors(crf.posterior(chain), jnp.array(tags)[:, None])[:, 0]
+        crf.span_factors(crf.posterior(potentials), jnp.array(tags)[:, None])[:, 0]
         for tags in ([1, 0], [1, 3])
     )
     assert (short[0], long.prod()) == pytest.approx((0.3, 0.3), abs=1e-5)
@@ -161,8 +165,11 @@ def test_a_span_is_as_likely_as_the_paths_with_exactly_its_bounds():
 
 def test_no_array_has_tokens_times_tags_times_tags_values():
     def work(emissions, transitions):
-        chain = crf.chain(emissions, transitions, jnp.zeros((512, 32), int))
-        return crf.log_partition(chain) - crf.path_score(chain, crf.viterbi(chain)).sum()
+        potentials = crf.constrain(emissions, transitions, jnp.zeros((512, 32), int))
+        return (
+            crf.log_partition(potentials)
+            - crf.path_score(potentials, crf.viterbi(potentials)).sum()
+        )
 
     emissions = jax.ShapeDtypeStruct((512, 32, 2, 101), np.float32)
     program = jax.jit(jax.grad(work, (0, 1))).lower(emissions, free(101)).compile()
