@@ -10,7 +10,8 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from eventjax.corpora.companions import Quote, brief, open_beside, quoted_text, split_name
+from eventjax.corpora.brief import brief
+from eventjax.corpora.companions import Quote, open_beside, quoted_text, split_name
 from eventjax.corpora.events import TextEvent, add_text_frames
 from eventjax.corpora.source import Source
 from eventjax.corpora.xml_tree import XmlTree
@@ -21,6 +22,7 @@ _SUFFIXES = (".apf.xml", ".sgm")
 # The LDC ships all of these side by side.
 COMPANIONS = dict.fromkeys((".sgm", ".ag.xml", ".tab", ".apf.xml.score", ".score"), ".apf.xml")
 
+_UNREAD = ("relation_mention", "timex2_mention", "value_mention")
 _TAG = re.compile(r"<[^<>]*>")
 _OFFSET = re.compile(r"\d{1,12}")
 
@@ -39,8 +41,10 @@ def read(source: Source) -> list[Document]:
     entities = _quotes(tree, "entity", part="head", label=("TYPE",))
     text = quoted_text(sgm, _TAG.sub("", sgm.text), [*triggers.values(), *entities.values()])
     layers = ([quote.mention for quote in quotes.values()] for quotes in (triggers, entities))
-    document = from_text(text, name, *layers)
-    add_text_frames(document.sentences, _events(tree, triggers, text), source.arguments)
+    document = from_text(text, source.name or name, *layers)
+    add_text_frames(document.sentences, _events(tree, triggers, text), source.unread.arguments)
+    for tag in _UNREAD:
+        source.unread.count(f"<{tag}>", len(list(tree.root.iter(tag))))
     return [document]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
-from eventjax.corpora.companions import brief
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import Source
 from eventjax.document import Document
 from eventjax.errors import UserError
@@ -24,6 +24,7 @@ RELATIONS = (
 LABEL_EXAMPLES = "Cause-Effect(e1,e2), Cause-Effect(e2,e1) or Other"
 
 _SPELLINGS = {name.lower(): name for name in (*RELATIONS, OTHER)}
+_UNRELATED = (OTHER.lower(), "no_relation")  # the second is KBP37's
 _SEPARATOR = re.compile(r"[\s,;]+")  # a tab, unless a spreadsheet saved the file
 _DIRECTED = re.compile(r"([^\W\d][^()\t]*)\( *(?:e1 *, *e2|(e2) *, *e1) *\)", re.IGNORECASE)
 
@@ -50,10 +51,11 @@ def read(source: Source) -> list[Document]:
 def write(documents: Iterable[Document], stream: TextIO) -> None:
     for document in documents:
         label, backward = Answer.of(document)
+        name = brief(document.id)
         if label == UNLABELLED:
-            raise UserError(f"Document {document.id!r} has no labelled pair. Run `predict` on it.")
+            raise UserError(f"Document {name} has no labelled pair. Run `predict` on it.")
         if not document.id or _SEPARATOR.search(document.id):
-            raise UserError(f"The id {document.id!r} cannot begin an answer. Make it one word.")
+            raise UserError(f"The id {name} cannot begin an answer. Make it one word.")
         direction = "" if label == OTHER else "(e2,e1)" if backward else "(e1,e2)"
         stream.write(f"{document.id}\t{label}{direction}\n")
 
@@ -64,7 +66,7 @@ def parse_label(text: str) -> Answer | None:
     if match := _DIRECTED.fullmatch(text):
         name = match[1].strip()
         return Answer(_SPELLINGS.get(name.lower(), name), backward=bool(match[2]))
-    return Answer(OTHER) if text.lower() == OTHER.lower() else None
+    return Answer(OTHER) if text.lower() in _UNRELATED else None
 
 
 def _row(line: str) -> tuple[str, Answer | None]:

@@ -1,12 +1,12 @@
 """What the CoNLL family shares: a token a line, in columns, and a blank line after a sentence."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, count, groupby, islice, repeat
 from statistics import mode
 
-from eventjax.corpora.companions import brief
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import Source
 from eventjax.document import Document, Sentence
 from eventjax.errors import UserError
@@ -53,16 +53,25 @@ class Block:
 
 
 def blocks(
-    source: Source, split: Callable[[str], list[str]] = split_spaces, comments: bool = False
+    source: Source,
+    split: Callable[[str], list[str]] = split_spaces,
+    is_comment: Callable[[str], object] | None = None,
 ) -> Iterator[Block]:
-    """The sentences of a file. `comments` is for formats whose rows cannot begin with #."""
-    kept = [line[:1] != "#" for line in source.lines] if comments else repeat(True)
+    """The sentences of a file. `is_comment` is asked about the lines that begin with #."""
+    kept: Iterable[bool] = repeat(True)
+    if is_comment and "#" in source.text:
+        kept = [line[:1] != "#" or not is_comment(line) for line in source.lines]
     lines, numbers = compress(source.lines, kept), compress(count(1), kept)
     for filled, group in groupby(map(split, lines), key=bool):
         rows = list(group)
         block = Block(source, list(islice(numbers, len(rows))), rows)
         if filled:
             yield block
+
+
+def always(line: str) -> bool:
+    """The test of a comment in formats whose rows cannot begin with #."""
+    return True
 
 
 def undo_quoting(rows: list[list[str]]) -> None:
@@ -104,5 +113,5 @@ def numbered_column(source: Source, line: int, width: int) -> int:
 def unwritable(document: Document, sentence: Sentence, problem: str) -> UserError:
     """The error of a writer whose columns cannot hold a sentence."""
     number = next(n for n, other in enumerate(document.sentences, 1) if other is sentence)
-    place = f"sentence {number} of document {document.id!r}"
+    place = f"sentence {number} of document {brief(document.id)}"
     return UserError(f"Cannot write {place}: {problem}. Write JSONL, which holds everything.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from eventjax.corpora.blocks import Block
+from eventjax.corpora.brief import brief
 from eventjax.document import Frame, Span
 from eventjax.text.tags import outermost_first, shared_span
 
@@ -27,18 +28,20 @@ def read_spans(block: Block, column: Sequence[str]) -> list[Span]:
             continue
         parsed = parse_cell(cell)
         if parsed is None:
-            raise block.error(row, f"{cell!r} is not a bracket. Write (LABEL*, *, *) or (LABEL*).")
+            remedy = "Write (LABEL*, *, *) or (LABEL*)."
+            raise block.error(row, f"{brief(cell)} is not a bracket. {remedy}")
         labels, closed = parsed
         for label in labels:
             unclosed.append((row, label))
         if closed > len(unclosed):
-            raise block.error(row, f"{cell!r} closes a span that is not open. Open it above.")
+            problem = f"{brief(cell)} closes a span that is not open."
+            raise block.error(row, f"{problem} Open it above.")
         for _ in range(closed):
             start, label = unclosed.pop()
             spans.append(shared_span(start, row + 1, label))
     if unclosed:
         row, label = unclosed[-1]
-        raise block.error(row, f"({label} is never closed. Add *) before the sentence ends.")
+        raise block.error(row, f"({label[:80]} is never closed. Add *) before the sentence ends.")
     return spans
 
 
@@ -66,7 +69,7 @@ def write_spans(spans: Sequence[Span], length: int) -> list[str]:
     around: list[Span] = []
     for span in sorted(spans, key=outermost_first):
         if not re.fullmatch(_LABEL, span.label):
-            raise ValueError(f"brackets cannot hold the label {span.label!r}")
+            raise ValueError(f"brackets cannot hold the label {brief(span.label)}")
         while around and around[-1].end <= span.start:
             around.pop()
         if around and around[-1].end < span.end:

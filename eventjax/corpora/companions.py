@@ -5,15 +5,11 @@ import html
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from reprlib import Repr
 
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import COMPRESSIONS, Source, open_bytes, plain_name
 from eventjax.errors import UserError
 from eventjax.text.standoff import Mention
-
-_brief = Repr()
-_brief.maxstring = 80
-brief = _brief.repr
 
 
 def split_name(path: Path, suffixes: tuple[str, ...]) -> tuple[str, str]:
@@ -42,7 +38,7 @@ def open_beside(source: Source, name: str, suffix: str) -> Source:
         )
     if path := beside(source.path, name, suffix):
         return Source.open(path)
-    raise UserError(f"{source.path} needs {name}{suffix}. Put that file in the same folder.")
+    raise UserError(f"{source.origin} needs {name}{suffix}. Put that file in the same folder.")
 
 
 @dataclass(frozen=True)
@@ -77,9 +73,11 @@ def _plain(words: str) -> str:
 def quoted_text(source: Source, saved: str, quotes: list[Quote]) -> str:
     """The text that the annotator saw: `saved`, with the line ends under which all quotes hold.
 
-    Windows often adds CRs or a BOM after annotation. If they were there before, they were counted.
+    Windows often adds CRs or a BOM after annotation. If they were there before, they were counted,
+    and Git may have taken the CRs out since.
     """
-    versions = [saved.replace("\r\n", "\n").replace("\r", "\n"), saved]
+    plain = saved.replace("\r\n", "\n").replace("\r", "\n")
+    versions = [plain, saved, plain.replace("\n", "\r\n")]
     if _has_bom(source.path):
         versions += [" " + version for version in versions]  # a space keeps the BOM's place
     wrong: dict[str, list[Quote]] = {}

@@ -1,8 +1,9 @@
-"""CoNLL columns: a token a line with its tag, between tabs or spaces. There are no comments."""
+"""CoNLL columns: a token a line with its tag, between tabs or spaces."""
 
 import re
 from collections.abc import Iterable
 from itertools import pairwise
+from operator import itemgetter
 from statistics import mode
 from typing import TextIO
 
@@ -16,24 +17,46 @@ from eventjax.corpora.blocks import (
     undo_quoting,
     unwritable,
 )
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import HEAD_LINES, Source
 from eventjax.document import Document, Sentence
-from eventjax.text.tags import STACK, is_tag, to_stacks
+from eventjax.text.tags import OUTSIDE, STACK, is_tag, to_stacks
 
 DOCSTART = "-DOCSTART-"
+
+_NEW_DOCUMENT = re.compile(r"# ?newdoc\b(?!\t)|#begin document")
+_COMMENT = re.compile(
+    r"# ?[\w.:-]+(?: id)? =(?: [^\t]*)?|# newpar|#end document"
+    r"|# id \S+\tdomain=\w+"  # MultiCoNER's
+)
 
 
 def recognises(source: Source) -> bool:
     """Half of the rows suffice, so that a damaged file gets an error and is not taken for prose."""
-    first, *others = source.head
-    if not others and "\t" not in first and len(split_spaces(first)) > 2:  # They closed the I-95
+    head = _head(source)
+    if not head or head[0].startswith(DOCSTART):
+        return bool(head)
+    if 2 * sum(map(_is_tabbed, head)) >= len(head):
+        return True
+    rows = [words for words in map(split_spaces, head) if _has_tag(words)]
+    width = mode(map(len, rows)) if rows else 0
+    rows = [row for row in rows if len(row) == width]
+    if not rows or not _is_telling(rows):
         return False
-    return first.startswith(DOCSTART) or 2 * sum(map(_is_row, source.head)) >= len(source.head)
+    enough = 2 * len(rows) + (width == 2) > len(head)
+    return enough and (len(head) > 1 or width == 2 or "\t" in head[0])
 
 
 def read(source: Source) -> list[Document]:
-    tabs = 2 * sum("\t" in line.rstrip() for line in source.head) >= len(source.head)
-    parts = _divide(blocks(source, split_tabs if tabs else split_spaces))
+    head = _head(source)
+    tabs = 2 * sum("\t" in line.rstrip() for line in head) >= len(head)
+    split = split_tabs if tabs else split_spaces
+
+    def marking(line: str) -> list[str]:
+        return [DOCSTART] if _NEW_DOCUMENT.match(line) else split(line)
+
+    marked = "newdoc" in source.text or "#begin document" in source.text
+    parts = _divide(blocks(source, marking if marked else split, _is_comment))
     everything = [block for part in parts for block in part]
     if not everything:
         return []
@@ -45,7 +68,11 @@ def read(source: Source) -> list[Document]:
         undo_quoting(rows)
 
     tags = _tag_column(rows, everything[0])
-    sentences = iter(tagged_sentences(everything, _word_column(rows, tags), tags))
+    words = _word_column(rows, tags)
+    sentences = iter(tagged_sentences(everything, words, tags))
+    for column in range(words + 1, width):
+        if column != tags:
+            source.unread.column(column, map(itemgetter(column), rows))
     return [
         Document(
             f"{source.stem}-{number}" if len(parts) > 1 else source.stem,
@@ -67,10 +94,37 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
             stream.write("".join(f"{token}\t{tag}\n" for token, tag in rows) + "\n")
 
 
-def _is_row(line: str) -> bool:
-    words = split_spaces(line)
-    tabbed = "\t" in line and words == split_tabs(line)
-    return tabbed or (len(words) > 1 and is_tag(words[-1])) or "O" in words[1:]
+def _head(source: Source) -> list[str]:
+    lines = (line for line in source.head if not _NEW_DOCUMENT.match(line))
+    return [line for line in lines if line[0] != "#" or not _is_comment(line)]
+
+
+def _is_comment(line: str) -> bool:
+    """`# sent_id = 1`, or # and words with no tag. `#flood B-E` and `# O` are tokens."""
+    line = line.rstrip()
+    if _NEW_DOCUMENT.match(line):
+        return False
+    words = line.split()
+    is_remark = len(words) > 2 and words[0] == "#" and "\t" not in line
+    untagged = not any(is_tag(word) or word in OUTSIDE for word in words)
+    return bool(_COMMENT.fullmatch(line)) or (is_remark and untagged)
+
+
+def _is_tabbed(line: str) -> bool:
+    return "\t" in line and split_spaces(line) == split_tabs(line)
+
+
+def _has_tag(words: list[str]) -> bool:
+    inner = any(word == "O" or word.startswith(("B-", "I-")) for word in words[1:])
+    return inner or (len(words) > 1 and is_tag(words[-1]))
+
+
+def _is_telling(rows: list[list[str]]) -> bool:
+    """Headlines too may end in U-turn or I-95. They have no O, and no span goes on below."""
+    steps = pairwise(row[-1] for row in rows)
+    continued = any(above[0] == "B" and below == f"I{above[1:]}" for above, below in steps)
+    outside = any("O" in row[1:] or row[-1] == "o" for row in rows)
+    return outside or continued or all(len(row) == 2 and row[1][0] in "BS" for row in rows)
 
 
 def _divide(sentences: Iterable[Block]) -> list[list[Block]]:
@@ -117,8 +171,8 @@ def _rows(sentence: Sentence) -> Iterable[tuple[str, str]]:
         raise ValueError("CoNLL columns hold triggers, and it is not annotated with them")
     for token in sentence.tokens:
         if re.search(r"[\t\r\n]", token) or token.startswith(DOCSTART):
-            raise ValueError(f"a column cannot hold the token {token!r}")
+            raise ValueError(f"a column cannot hold the token {brief(token)}")
     for span in sentence.triggers:
         if not re.fullmatch(rf"[^\t\r\n{STACK}]*[^\s{STACK}]", span.label):
-            raise ValueError(f"a tag cannot hold the label {span.label!r}")
+            raise ValueError(f"a tag cannot hold the label {brief(span.label)}")
     return zip(sentence.tokens, to_stacks(sentence.triggers, len(sentence.tokens)), strict=True)

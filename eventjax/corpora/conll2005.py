@@ -11,7 +11,7 @@ from typing import TextIO
 
 from eventjax.corpora.blocks import Block, blocks, split_spaces, unwritable
 from eventjax.corpora.brackets import parse_cell, read_frames, write_spans
-from eventjax.corpora.companions import beside
+from eventjax.corpora.companions import beside, split_name
 from eventjax.corpora.source import Source, plain_suffix
 from eventjax.document import Document, Frame, Sentence, Span
 
@@ -35,6 +35,8 @@ def read(source: Source) -> list[Document]:
     props_blocks = list(blocks(source))
     lemmas = mode([_lemma_column(block.rows[0]) for block in props_blocks] or [0])
     sentences = [_sentence(block, lemmas) for block in props_blocks]
+    for column in range(1, lemmas):
+        source.unread.column(column, (row[column] for block in props_blocks for row in block.rows))
     if lemmas == 0 and (words_file := _beside(source, ".words")):
         for sentence, tokens in zip(sentences, _words(words_file, props_blocks), strict=True):
             sentence.tokens = tokens
@@ -64,7 +66,7 @@ def _sentence(block: Block, lemmas: int) -> Sentence:
 
 
 def _beside(source: Source, suffix: str) -> Source | None:
-    path = beside(source.path, source.stem, suffix)
+    path = beside(source.path, split_name(source.path, ())[0], suffix)
     return Source.open(path) if path else None
 
 

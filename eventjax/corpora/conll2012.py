@@ -29,4 +29,5 @@ def read(source: Source) -> Iterator[Document]:
 def _sentence(block: Block, columns: propbank.Columns) -> Sentence:
     sentence = propbank.read_sentence(block, columns, columns[ROLES:-1])
     sentence.entities = read_spans(block, columns[ENTITY])
+    block.source.unread.count("coreference mentions", "".join(columns[-1]).count("("))
     return sentence

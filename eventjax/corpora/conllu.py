@@ -2,17 +2,27 @@
 
 English keeps CoNLL-U's ten columns and adds the roleset; the other languages put Y and the
 roleset in the ninth and tenth. Plain CoNLL-U gives tokens, and triggers if a column is chosen.
+Tags in MISC, the tenth, may be the values of an attribute, as in `SpaceAfter=No|name=B-FLOOD`.
 """
 
 import re
+from collections import Counter, defaultdict
 
-from eventjax.corpora.blocks import Block, blocks, numbered_column, split_tabs, tagged_sentences
+from eventjax.corpora.blocks import (
+    Block,
+    always,
+    blocks,
+    numbered_column,
+    split_tabs,
+    tagged_sentences,
+)
 from eventjax.corpora.brackets import check_role_columns
-from eventjax.corpora.companions import brief
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import Source
 from eventjax.document import Document, Frame, Sentence, Span
+from eventjax.text.tags import OUTSIDE, STACK, is_tag
 
-WORD, FLAG, WIDTH = 1, 8, 10
+WORD, FLAG, MISC, WIDTH = 1, 8, 9, 10
 
 _ROW = re.compile(r"\d+(?:\t[^\t]*){5}\t(?:\d+|_)\t[^\t]*\t[^\t]*\t")
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a contraction's range, or an empty node
@@ -24,7 +34,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Document]:
-    sentences = [_words_only(block) for block in blocks(source, split_tabs, comments=True)]
+    sentences = [_words_only(block) for block in blocks(source, split_tabs, is_comment=always)]
     documents: list[Document] = []
     previous_line = 0
     for block, sentence in zip(sentences, _annotated(source, sentences), strict=True):
@@ -55,11 +65,53 @@ def _words_only(block: Block) -> Block:
 
 def _annotated(source: Source, sentences: list[Block]) -> list[Sentence]:
     rows = [row for block in sentences for row in block.rows]
-    if source.label_column and rows:
-        tags = numbered_column(source, sentences[0].lines[0], min(map(len, rows)))
-        return tagged_sentences(sentences, WORD, tags)
     rolesets = FLAG + 1 if any(row[FLAG] == "Y" for row in rows) else WIDTH
-    return [_sentence(block, rolesets) for block in sentences]
+    attributes = _tag_attributes(Counter(row[MISC] for row in rows))
+    if source.label_column and rows:
+        found = _tagged(source, sentences, attributes)
+        predicates = sum(len(row) > rolesets + 1 and row[rolesets] != "_" for row in rows)
+        source.unread.count("predicates and their roles", predicates)
+    else:
+        found = [_sentence(block, rolesets) for block in sentences]
+    for name, count in attributes.items():
+        source.unread.count(f"the tags that --label-column {brief(name or '10')} reads", count)
+    return found
+
+
+def _tagged(source: Source, sentences: list[Block], attributes: dict[str, int]) -> list[Sentence]:
+    """Takes the attribute that it reads out of `attributes`."""
+    name, line = source.label_column or "", sentences[0].lines[0]
+    if name not in attributes:
+        column = numbered_column(source, line, min(len(block.rows[0]) for block in sentences))
+        if column != MISC or not attributes:
+            return tagged_sentences(sentences, WORD, column)
+        if len(attributes) > 1:
+            remedy = f"Pass --label-column with one of: {', '.join(filter(None, attributes))}."
+            raise source.error(line, f"several attributes in column 10 hold tags. {remedy}")
+        (name,) = attributes
+    del attributes[name]
+    for row in (row for block in sentences for row in block.rows):
+        row[MISC] = STACK.join(value for key, value in _attributes(row[MISC]) if key == name)
+    return tagged_sentences(sentences, WORD, MISC)
+
+
+def _tag_attributes(cells: Counter[str]) -> dict[str, int]:
+    """The attributes whose values are mostly evident tags, each with how many are not O."""
+    values: dict[str, Counter[str]] = defaultdict(Counter)
+    for cell, count in cells.items():
+        for name, value in _attributes(cell):
+            values[name][value] += count
+    return {
+        name: sum(count for value, count in own.items() if value not in OUTSIDE)
+        for name, own in values.items()
+        if 2 * sum(count for value, count in own.items() if is_tag(value)) > own.total()
+    }
+
+
+def _attributes(cell: str) -> list[tuple[str, str]]:
+    """Names and values. A bare value has the name ""."""
+    parts = (part.partition("=") for part in cell.split("|") if part != "_")
+    return [(name, value) if equals else ("", name) for name, equals, value in parts]
 
 
 def _sentence(block: Block, rolesets: int) -> Sentence:

@@ -15,8 +15,9 @@ from xml.etree.ElementTree import Element
 
 import regex
 
-from eventjax.corpora.events import UNLINKED, TextEvent, add_text_frames
+from eventjax.corpora.events import TextEvent, add_text_frames
 from eventjax.corpora.source import Source
+from eventjax.corpora.unread import UNLINKED
 from eventjax.corpora.xml_tree import XmlTree
 from eventjax.document import Document
 from eventjax.text.standoff import Mention, from_text
@@ -36,13 +37,15 @@ def read(source: Source) -> list[Document]:
     body = _Body(tree)
     if body.text and not any(element.tag in ("p", "w") for element in tree.root.iter()):
         raise tree.error(tree.root, "the text is in no <p> or <w>. Put each paragraph in a <p>.")
-    events = _events(body, source.arguments)
+    events = _events(body, source.unread.arguments)
+    links = sum("event_arg" not in link.attrib for link in tree.root.iter("link"))
+    source.unread.count("coreference and other links", links)
     triggers = [trigger for trigger, _ in events]
     document = from_text(body.text, source.stem, triggers)
     document.labels = sorted({label for _, _, label in triggers})
     # Where arguments are marked but none is linked, the frames are unknown rather than empty.
     if all(map(_is_event, body.places)) or any(arguments for _, arguments in events):
-        add_text_frames(document.sentences, events, source.arguments)
+        add_text_frames(document.sentences, events, source.unread.arguments)
     return [document]
 
 
@@ -85,7 +88,9 @@ class _Body:
         label = self.tree.attribute(event, "type")
         if mention := self.mention(event, label):
             return mention
-        raise self.tree.error(event, f"the event {label} holds no word. Add one, or remove it.")
+        raise self.tree.error(
+            event, f"the event {label[:80]} holds no word. Add one, or remove it."
+        )
 
     def _visit(self, element: Element) -> None:
         if element.tag in _NOTES and not len(element):

@@ -1,23 +1,15 @@
 """Keeps each event's arguments as a frame on the first token of its trigger."""
 
-import logging
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
+from eventjax.corpora.unread import ELSEWHERE, KEPT, UNDEFINED
 from eventjax.document import Frame, Sentence, Span
 from eventjax.text.division import counted_from
 from eventjax.text.standoff import Mention, cover
 from eventjax.text.tags import outermost_first
-
-log = logging.getLogger(__name__)
-
-# What can become of an argument. A read counts these in `Source.arguments`.
-KEPT = "kept"
-OUTSIDE = "outside their trigger's sentence"
-UNDEFINED = "whose words are not found"
-UNLINKED = "linked to no event"
 
 # A trigger and its arguments, labelled by role. None is one that the file names but does not place.
 Event = tuple[Span, Sequence[Span | None]]
@@ -45,7 +37,7 @@ def add_frames(sentences: list[Sentence], events: Iterable[Event], fates: Counte
             if first <= span.start and span.end <= stop
         ]
         frames[index].append(Frame(predicate - first, kept))
-        fates.update({KEPT: len(kept), OUTSIDE: len(arguments[predicate]) - len(kept)})
+        fates.update({KEPT: len(kept), ELSEWHERE: len(arguments[predicate]) - len(kept)})
     for sentence, own in zip(sentences, frames, strict=True):
         sentence.frames = own
 
@@ -60,12 +52,6 @@ def add_text_frames(
         for trigger, arguments in events
     )
     add_frames(sentences, covered, fates)
-
-
-def log_losses(origin: object, fates: Counter[str]) -> None:
-    if causes := [f"{fates[f]:,} {f}" for f in (OUTSIDE, UNDEFINED, UNLINKED) if fates[f]]:
-        share = f"{fates.total() - fates[KEPT]:,} of {fates.total():,}"
-        log.warning(f"{origin}: {share} event arguments are left out: {', '.join(causes)}.")
 
 
 def _order(span: Span) -> tuple[object, ...]:

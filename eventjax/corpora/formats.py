@@ -12,16 +12,17 @@ import argparse
 import gc
 import importlib
 import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from eventjax.corpora import events, folders, output
+from eventjax.corpora import duplicates, folders, output, unsupported
 from eventjax.corpora.jsonl import LAYERS
-from eventjax.corpora.source import Source, plain_suffix
+from eventjax.corpora.source import NotText, Source, plain_suffix
+from eventjax.corpora.unread import Unread
 from eventjax.document import Document, check_lengths
 from eventjax.errors import UserError, suggest
 
@@ -41,9 +42,10 @@ FORMATS = {
     "disasters": Format("disasters", (".xml",)),
     "notes": Format("notes"),
     "wiki": Format("wiki"),
-    "oneie": Format("oneie"),
-    "dygie": Format("dygie"),
     "maven": Format("maven"),
+    "oneie": Format("oneie"),
+    "rams": Format("rams"),
+    "dygie": Format("dygie"),
     "tokens": Format("tokens"),
     "jsonl": Format("jsonl", (".jsonl", ".json", ".ndjson"), writes=(*LAYERS, "labels")),
     "semeval": Format("semeval"),
@@ -53,7 +55,7 @@ FORMATS = {
     "propbank": Format("propbank", (".gold_conll",)),
     "props": Format("conll2005", (".props",), writes=("frames",)),
     "csv": Format("table", (".csv",)),
-    "conll": Format("conll", (".conll", ".tsv", ".bio", ".iob"), writes=("triggers",)),
+    "conll": Format("conll", (".conll", ".tsv", ".bio", ".iob", ".iob2"), writes=("triggers",)),
     "text": Format("raw", (".txt", ".text", ".md"), writes=()),
 }
 WRITERS = [name for name, entry in FORMATS.items() if entry.writes is not None]
@@ -148,23 +150,36 @@ def _documents(
     path: Path, format: str | None, label_column: str | None, in_pieces: bool
 ) -> Iterator[Document]:
     chosen = _module(format) if format else None
-    paths = list(folders.files(path, companions())) if path.is_dir() else [path]
-    if not paths:
-        raise UserError(f"The folder {path} holds no data files. Check the path.")
-    arguments: Counter[str] = Counter()
+    unread = Unread()
+    paths = _files(path, unread) if path.is_dir() else [path]
+    names = folders.names(path, paths)
     for file in paths:
-        unread = Source(file, "", label_column, arguments=arguments)
-        for document in _read_file(unread, chosen, in_pieces):
-            check_lengths(document, file)
+        unopened = Source(file, "", label_column, unread=unread, name=names.get(file))
+        for document in _read_file(unopened, chosen, in_pieces):
+            check_lengths(document, unopened.origin)
             yield document
-    events.log_losses(path, arguments)
+    unread.report(path)
 
 
-def _read_file(unread: Source, chosen: ModuleType | None, in_pieces: bool) -> Iterable[Document]:
-    rest = unread.pieces()
-    first = next((piece for piece in rest if piece.head), None)
+def _files(folder: Path, unread: Unread) -> list[Path]:
+    paths = list(folders.files(folder, companions(), unread))
+    if not paths:
+        raise UserError(f"The folder {folder} holds no data files. Check the path.")
+    # Where there are only skeletons, their reader says how to get the words.
+    kept = [path for path in paths if not duplicates.is_skeleton(path)] or paths
+    unread.count("_skel files, whose words are masked", len(paths) - len(kept))
+    return kept
+
+
+def _read_file(unopened: Source, chosen: ModuleType | None, in_pieces: bool) -> Iterable[Document]:
+    rest = unopened.pieces()
+    try:
+        first = next((piece for piece in rest if piece.head), None)
+    except NotText as error:
+        unsupported.refuse_binary(replace(unopened, text=error.data.decode("latin-1")))
+        raise
     if first is None:
-        return _read_blank(unread, chosen)
+        return _read_blank(unopened, chosen)
     reader = chosen or _recognise(first)
     if in_pieces and hasattr(reader, "read_pieces"):
         return reader.read_pieces(first, rest)
@@ -184,6 +199,7 @@ def _read_blank(source: Source, chosen: ModuleType | None) -> list[Document]:
 
 def _recognise(source: Source) -> ModuleType:
     """By the first records, or else by the suffix, whose reader will say what is wrong."""
+    unsupported.refuse(source)
     suffix = plain_suffix(source.path)
     by_records = (name for name in FORMATS if name != "text" and _module(name).recognises(source))
     by_suffix = (name for name, entry in FORMATS.items() if suffix in entry.suffixes)

@@ -9,19 +9,23 @@ from typing import Any, TextIO
 from eventjax.corpora import records
 from eventjax.corpora.records import InvalidRecord, Record, field, items, layer, optional, show
 from eventjax.corpora.source import Source
+from eventjax.corpora.unread import Unread
 from eventjax.document import Document, Frame, Relation, Sentence, Span
 from eventjax.text.standoff import from_text
 
 LAYERS = ("triggers", "entities", "frames", "relations")
 _DOCUMENT_FIELDS = ("id", "text", "labels", "predicted", "sentences")
 _KNOWN = {*Document.__slots__, *Sentence.__slots__, *Frame.__slots__}
+_FIELDS = {kind: set(kind.__slots__) for kind in (Sentence, Span, Frame, Relation)}
 
 recognises = records.is_json  # the other JSON formats are tried first
 streams = records.is_record_a_line
 
 
 def read(source: Source) -> list[Document]:
-    return records.read_documents(source, _document)
+    return records.read_documents(
+        source, lambda record: _document(record, source.unread), set(_DOCUMENT_FIELDS)
+    )
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
@@ -42,7 +46,8 @@ def _fields(item: Any) -> Any:
     return fields
 
 
-def _document(record: Record) -> Document:
+def _document(record: Record, unread: Unread) -> Document:
+    _refuse_misplaced(record)
     _refuse_misspelt(record, ("labels",))
     text = optional(record, "text", str)
     labels = None if record.get("labels") is None else items(record, "labels", str)
@@ -54,7 +59,7 @@ def _document(record: Record) -> Document:
     sentences = []
     for number, sentence in enumerate(items(record, "sentences", dict), 1):
         try:
-            sentences.append(_SentenceReader(sentence, text).read())
+            sentences.append(_SentenceReader(sentence, text, unread).read())
         except InvalidRecord as error:
             raise InvalidRecord(f"in sentence {number}, {error}") from None
     return Document(name, sentences, text, labels, predicted)
@@ -63,12 +68,13 @@ def _document(record: Record) -> Document:
 class _SentenceReader:
     """Checks each annotation against its sentence's tokens and its document's text."""
 
-    def __init__(self, record: Record, text: str | None) -> None:
-        self.record, self.text = record, text
+    def __init__(self, record: Record, text: str | None, unread: Unread) -> None:
+        self.record, self.text, self.unread = record, text, unread
         self.tokens = items(record, "tokens", str)
 
     def read(self) -> Sentence:
         _refuse_misspelt(self.record, LAYERS)
+        self.unread.fields(self.record, _FIELDS[Sentence])
         return Sentence(
             self.tokens,
             self.offsets(),
@@ -95,8 +101,9 @@ class _SentenceReader:
     def span(self, record: Record, label: str) -> Span:
         start, end = field(record, "start", int), field(record, "end", int)
         span = records.token_span(start, end, label, len(self.tokens))
-        if "score" not in record and "chars" not in record:
+        if len(record) == (3 if label else 2):  # nothing more, as in most
             return span
+        self.unread.fields(record, _FIELDS[Span])
         pair = record.get("chars")
         chars = None if pair is None else self.characters(pair, '"chars"')
         return Span(start, end, label, _score(record), chars)
@@ -110,10 +117,12 @@ class _SentenceReader:
             problem = f"predicate {predicate} lies outside the {len(self.tokens)} tokens."
             raise InvalidRecord(f"{problem} Count tokens from 0 in each sentence.")
         _refuse_misspelt(record, ("arguments",))
+        self.unread.fields(record, _FIELDS[Frame])
         arguments = layer(record, "arguments", self.labelled_span) or []
         return Frame(predicate, arguments, optional(record, "lemma", str), _score(record))
 
     def relation(self, record: Record) -> Relation:
+        self.unread.fields(record, _FIELDS[Relation])
         ends = (field(record, end, dict) for end in ("head", "tail"))
         head, tail = (self.span(end, optional(end, "label", str) or "") for end in ends)
         return Relation(head, tail, optional(record, "label", str) or "", _score(record))
@@ -127,10 +136,21 @@ def _score(record: Record) -> float | None:
     return None if score is None else float(score)
 
 
+def _refuse_misplaced(record: Record) -> None:
+    """Beside the text, a layer's offsets could count tokens or characters."""
+    for name in LAYERS:
+        match record.get(name):
+            case [dict(), *_]:
+                remedy = 'Move it into each of "sentences", beside the "tokens" that it counts.'
+                raise InvalidRecord(
+                    f'"{name}" is a field of a sentence, not of a document. {remedy}'
+                )
+
+
 def _refuse_misspelt(record: Record, names: tuple[str, ...]) -> None:
-    """Fields of the user's own are ignored, but a misspelt layer would pass as unannotated."""
+    """Fields of the user's own are only counted, but a misspelt layer would pass as unannotated."""
     for key in record:
-        if key in _KNOWN:
+        if key in _KNOWN or len(key) > 80:
             continue
         absent = [name for name in names if name not in record]
         if nearest := difflib.get_close_matches(key.lower(), absent, n=1, cutoff=0.7):

@@ -14,6 +14,7 @@ A report, a sentence and its notes:
 import re
 from collections.abc import Iterator
 
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import Source
 from eventjax.document import Document, Frame, Relation, Sentence, Span
 
@@ -60,7 +61,7 @@ def _annotate(sentence: Sentence, line: str) -> None:
     note = NOTE.fullmatch(line)
     if not note:
         raise ValueError(
-            f"{line.strip()!r} is not a note. Start an indented line with "
+            f"{brief(line.strip())} is not a note. Start an indented line with "
             "'frame VERB:', 'triggers:', 'entities:' or 'relation LABEL:'."
         )
     kind, _, name = note[1].partition(" ")
@@ -72,7 +73,7 @@ def _annotate(sentence: Sentence, line: str) -> None:
     elif kind == "relation":
         head, arrow, tail = body.partition(" -> ")
         if not arrow:
-            raise ValueError(f"{body!r} is not a pair. Write 'HEAD -> TAIL'.")
+            raise ValueError(f"{brief(body)} is not a pair. Write 'HEAD -> TAIL'.")
         relation = Relation(_find(tokens, head), _find(tokens, tail), name)
         sentence.relations = [*(sentence.relations or []), relation]
     else:
@@ -85,7 +86,7 @@ def _spans(tokens: list[str], body: str, *known: Span) -> list[Span]:
     for item in body.split("|") if body else []:
         label, _, phrase = item.strip().partition(" ")
         if not phrase:
-            raise ValueError(f"{label!r} is not a span. Write a label, then its words.")
+            raise ValueError(f"{brief(label)} is not a span. Write a label, then its words.")
         spans.append(_find(tokens, phrase, label))
     return sorted(spans, key=lambda span: span.start)
 
@@ -96,9 +97,9 @@ def _find(tokens: list[str], phrase: str, label: str = "") -> Span:
     starts = [i for i in range(len(tokens)) if tokens[i : i + len(words)] == words]
     index = int(picked[2]) - 1 if picked else 0
     if index >= len(starts):
-        raise ValueError(f"{phrase!r} is not in the sentence. Quote whole tokens, case and all.")
+        remedy = "Quote whole tokens, case and all."
+        raise ValueError(f"{brief(phrase)} is not in the sentence. {remedy}")
     if len(starts) > 1 and not picked:
-        raise ValueError(
-            f"{phrase!r} occurs {len(starts)} times in the sentence. Pick one, as in '{phrase}@2'."
-        )
+        remedy = f"Pick one, as in {brief(phrase + '@2')}."
+        raise ValueError(f"{brief(phrase)} occurs {len(starts)} times in the sentence. {remedy}")
     return Span(starts[index], starts[index] + len(words), label)

@@ -1,14 +1,21 @@
-"""OneIE and TextEE, a sentence a line, and WikiEvents, a document a line."""
+"""OneIE, TextEE and GENEVA, a sentence a line, and WikiEvents, a document a line."""
 
-from collections import Counter
 from itertools import accumulate
 
 from eventjax.corpora import records
 from eventjax.corpora.events import add_frames
 from eventjax.corpora.records import InvalidRecord, Record, field, items, label, layer
 from eventjax.corpora.source import Source
+from eventjax.corpora.unread import Unread
 from eventjax.document import Document, Sentence, Span
 from eventjax.text.division import divide
+from eventjax.text.tags import UNTYPED
+
+FIELDS = {
+    *("tokens", "sentences", "event_mentions", "entity_mentions"),
+    *("sentence", "sentence_starts", "pieces", "token_lens"),  # the words again
+}
+EVENT_FIELDS = {"event_type", "trigger", "arguments"}
 
 
 def recognises(source: Source) -> bool:
@@ -17,7 +24,9 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> list[Document]:
     documents: dict[str, Document] = {}
-    parts = list(records.parse_records(source, lambda record: _record(record, source.arguments)))
+    parts = list(
+        records.parse_records(source, lambda record: _record(record, source.unread), FIELDS)
+    )
     for line, (name, sentences) in parts:
         name = name or source.name_at(line)
         documents.setdefault(name, Document(name, [])).sentences.extend(sentences)
@@ -29,7 +38,7 @@ def read(source: Source) -> list[Document]:
     return list(documents.values())
 
 
-def _record(record: Record, fates: Counter[str]) -> tuple[str | None, list[Sentence]]:
+def _record(record: Record, unread: Unread) -> tuple[str | None, list[Sentence]]:
     tokens = items(record, "tokens", str)
 
     def span(place: Record, name: str) -> Span:
@@ -39,7 +48,9 @@ def _record(record: Record, fates: Counter[str]) -> tuple[str | None, list[Sente
     triggers = layer(
         record, "event_mentions", lambda e: span(field(e, "trigger", dict), label(e, "event_type"))
     )
-    entities = layer(record, "entity_mentions", lambda e: span(e, label(e, "entity_type")))
+    entities = layer(record, "entity_mentions", lambda e: span(e, _entity_type(e)))
+    for event in record.get("event_mentions") or ():
+        unread.fields(event, EVENT_FIELDS)
     by_id = {str(e["id"]): e for e in record.get("entity_mentions") or () if "id" in e}
 
     def argument(item: Record) -> Span | None:
@@ -52,8 +63,13 @@ def _record(record: Record, fates: Counter[str]) -> tuple[str | None, list[Sente
     arguments = layer(record, "event_mentions", lambda e: layer(e, "arguments", argument)) or []
     if triggers == [] or any(listed is not None for listed in arguments):
         events = zip(triggers or [], (listed or [] for listed in arguments), strict=True)
-        add_frames(sentences, events, fates)
+        add_frames(sentences, events, unread.arguments)
     return records.identifier(record, "doc_id"), sentences
+
+
+def _entity_type(mention: Record) -> str:
+    """GENEVA gives none."""
+    return records.optional(mention, "entity_type", str) or UNTYPED
 
 
 def _sentence_ends(record: Record, length: int) -> list[int]:

@@ -6,8 +6,9 @@ document  sentence  index  word  tag  parse  lemma  roleset  roles...
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from eventjax.corpora.blocks import Block, blocks, split_spaces
+from eventjax.corpora.blocks import Block, always, blocks, split_spaces
 from eventjax.corpora.brackets import read_frames
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import Source
 from eventjax.document import Document, Sentence
 
@@ -34,7 +35,7 @@ def read_documents(
     source: Source, fixed: int, parse: Callable[[Block, Columns], Sentence]
 ) -> Iterator[Document]:
     """Groups sentences of at least `fixed` columns by the document that their rows name."""
-    groups = groupby(blocks(source, comments=True), key=lambda block: block.rows[0][0])
+    groups = groupby(blocks(source, is_comment=always), key=lambda block: block.rows[0][0])
     for name, group in groups:
         yield Document(name, [parse(block, block.columns(at_least=fixed)) for block in group])
 
@@ -42,8 +43,8 @@ def read_documents(
 def read_sentence(block: Block, columns: Columns, roles: Columns) -> Sentence:
     for row, index in enumerate(columns[INDEX]):
         if index != str(row):
-            problem = f"the word's index is {index!r}, not {row}. Is a line missing or added above?"
-            raise block.error(row, problem)
+            problem = f"the word's index is {brief(index)}, not {row}."
+            raise block.error(row, f"{problem} Is a line missing or added above?")
     if set(columns[WORD]) == {"[WORD]"}:
         problem = "the words are masked as [WORD]. Join this skeleton with its treebank first."
         raise block.error(0, problem)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -27,8 +27,10 @@ class InvalidRecord(Exception):
 
 
 def is_json(source: Source) -> bool:
-    records = sum(bool(_OPENING.match(line)) for line in source.head)
-    return bool(_OPENING.match(source.text)) or 2 * records >= len(source.head) > 0
+    if _OPENING.match(source.text):
+        return True
+    records = sum(bool(_OPENING.match(line)) for line in source.head if "{" in line)
+    return 2 * records >= len(source.head) > 0
 
 
 def is_record_a_line(source: Source) -> bool:
@@ -36,25 +38,35 @@ def is_record_a_line(source: Source) -> bool:
     return all(line.startswith("{") and line.rstrip().endswith("}") for line in source.head)
 
 
+def first_record(source: Source) -> Record:
+    """Empty if the file is not JSON."""
+    return next(_records(source), (0, {}))[1] if is_json(source) else {}
+
+
 def first_keys(source: Source) -> set[str]:
     """The fields of the first record, which tell the JSON formats apart."""
-    return set(next(_records(source), (0, {}))[1]) if is_json(source) else set()
+    return set(first_record(source))
 
 
-def parse_records(source: Source, parse: Callable[[Record], T]) -> Iterator[tuple[int, T]]:
-    """Each record's line, and what `parse` makes of it."""
+def parse_records(
+    source: Source, parse: Callable[[Record], T], fields: Set[str]
+) -> Iterator[tuple[int, T]]:
+    """Each record's line, and what `parse` makes of its `fields`. Others are counted as unread."""
     for line, record in _records(source):
         try:
+            source.unread.fields(record, fields)
             yield line, parse(record)
         except (InvalidRecord, RecursionError) as error:
             raise source.error(line, _explain(error)) from None
 
 
-def read_documents(source: Source, parse: Callable[[Record], Document]) -> list[Document]:
+def read_documents(
+    source: Source, parse: Callable[[Record], Document], fields: Set[str]
+) -> list[Document]:
     """A document a record. One with an empty id is named after its line."""
     return [
         replace(document, id=document.id or source.name_at(line))
-        for line, document in parse_records(source, parse)
+        for line, document in parse_records(source, parse, fields)
     ]
 
 
@@ -119,8 +131,9 @@ def interval(value: Any, limit: int, name: str) -> tuple[int, int]:
 
 def token_span(start: int, end: int, label: str, length: int) -> Span:
     if not 0 <= start < end <= length:
-        problem = f"the span {label} [{start}, {end}) is empty or lies outside the {length} tokens."
-        raise InvalidRecord(f"{problem} Correct its offsets, which count tokens from 0.")
+        problem = f"the span {label[:80]} [{start}, {end}) is empty or lies outside"
+        remedy = "Correct its offsets, which count tokens from 0."
+        raise InvalidRecord(f"{problem} the {length} tokens. {remedy}")
     return shared_span(start, end, label)
 
 

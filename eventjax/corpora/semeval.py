@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from eventjax.corpora.answers import LABEL_EXAMPLES, parse_label
-from eventjax.corpora.companions import brief
+from eventjax.corpora.brief import brief
 from eventjax.corpora.source import Source
 from eventjax.document import Document, Sentence
 from eventjax.text.pairs import E1, E2, UNLABELLED, Answer

@@ -6,7 +6,6 @@ import lzma
 import re
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -15,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from eventjax.corpora.unread import Unread
 from eventjax.errors import UserError
 
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".xz": lzma, ".bz2": bz2}
@@ -40,13 +40,22 @@ def plain_suffix(path: Path) -> str:
     return Path(plain_name(path)).suffix.lower()
 
 
+class NotText(UserError):
+    """A file that is not UTF-8. Its bytes may show that it is no text at all."""
+
+    def __init__(self, message: str, data: bytes = b"") -> None:
+        super().__init__(message)
+        self.data = data
+
+
 @dataclass
 class Source:
     path: Path  # "-" is standard input
     text: str  # as saved, less a BOM: offsets into it must hold, so newlines are not translated
     label_column: str | None = None  # the user's choice, for the formats that leave one
     lines_before: int = 0  # in the file, if this is a later piece of it
-    arguments: Counter[str] = field(default_factory=Counter)  # the read's; see events.py
+    unread: Unread = field(default_factory=Unread)
+    name: str | None = None  # in place of the file's stem, where another file has the same
 
     @classmethod
     def open(cls, path: Path) -> "Source":
@@ -67,7 +76,12 @@ class Source:
     @property
     def stem(self) -> str:
         """A name for the documents that have none of their own."""
-        return "stdin" if str(self.path) == "-" else Path(plain_name(self.path)).stem
+        return self.name or ("stdin" if str(self.path) == "-" else Path(plain_name(self.path)).stem)
+
+    @property
+    def origin(self) -> str:
+        """What a message calls the file."""
+        return "standard input" if str(self.path) == "-" else str(self.path)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -86,8 +100,7 @@ class Source:
 
     def error(self, line: int, problem: str) -> UserError:
         """An error at a line, counted from 1."""
-        name = "standard input" if str(self.path) == "-" else self.path
-        return UserError(f"{name}, line {self.lines_before + line}: {problem}")
+        return UserError(f"{self.origin}, line {self.lines_before + line}: {problem}")
 
     def _holding(self, data: bytes) -> "Source":
         if len(data) - data.rfind(b"\n", 0, -1) > MAX_LINE_BYTES:
@@ -98,7 +111,7 @@ class Source:
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             problem = f"byte {error.object[error.start]:#04x} is not UTF-8. Save the file as UTF-8."
-            raise self.error(line, problem) from None
+            raise NotText(str(self.error(line, problem)), data) from None
 
 
 def _runs_of_lines(path: Path) -> Iterator[bytes]:

@@ -1,103 +1,64 @@
-"""A token a row under a header, as spreadsheets save it: CSV, or TSV."""
+"""CSV or TSV under a header, as spreadsheets save it: a token a row, or else a document a row."""
 
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
-from eventjax.corpora.blocks import Block, numbered_column, tagged_sentences, undo_quoting
-from eventjax.corpora.companions import brief
-from eventjax.corpora.source import Source, plain_suffix
+from eventjax.corpora import headers
+from eventjax.corpora.blocks import Block, tagged_sentences, undo_quoting
+from eventjax.corpora.brief import brief
+from eventjax.corpora.headers import Header
+from eventjax.corpora.rows import count_other_columns, holds_lists, read_lists, read_texts
+from eventjax.corpora.source import Source
 from eventjax.document import Document
 from eventjax.text.tags import is_tag
 
-SEPARATORS = "\t,;|"
-TITLE_LINES = 20  # how far down the header may be
-
-# Headers, in lower case and with only their letters: "Sentence #" is "sentence".
-ROLES = {
-    "word": re.compile(r"(token|word)s?|form"),
-    "tag": re.compile(r"(ner|bio|iob|event|trigger)?(label|tag)s?|ner|bio|iob|event|trigger"),
-    "sentence": re.compile(r"sent(ence)?(id|idx|index|no|number)?"),
-    "document": re.compile(r"doc(ument)?(id|idx|index|no|number)?"),
-    "ignored": re.compile(r"(token|word)?(id|idx|index|no|number)|u?pos(tag)?|lemma|"),
-}
-
-
-@dataclass
-class Header:
-    line: int
-    separator: str
-    names: list[str]
-
-    def columns(self, role: str) -> list[int]:
-        return [i for i, name in enumerate(self.names) if ROLES[role].fullmatch(_letters(name))]
-
 
 def recognises(source: Source) -> bool:
-    return _header(source) is not None or _lacks_header(source)
+    return headers.find(source) is not None or _lacks_header(source)
 
 
 def read(source: Source) -> list[Document]:
-    header = _header(source)
-    if header is None:
-        problem = f"{brief(source.head[0])} is no header that names the tokens' column."
-        raise source.error(1, f"{problem} Begin with one, such as sentence_id,token,label.")
-    word, tag = header.columns("word")[0], _tag_column(source, header)
-    named = list(_sentences(source, header))
+    header = headers.find(source)
+    if header and holds_lists(source, header):
+        return read_lists(source, header)
+    if header and (text := _text_column(source, header)) is not None:
+        return read_texts(source, header, text)
+    if header is None or not header.columns("word"):
+        problem = f"{brief(source.head[0])} is no header that names a column of tokens or texts."
+        remedy = "Begin with one, such as sentence_id,token,label or id,text."
+        raise source.error(1, f"{problem} {remedy}")
+    word, tag = header.columns("word")[0], header.tag_column(source)
+    rows = _rows(source, header)
+    named = list(_sentences(rows, header))
     sentences = tagged_sentences([block for _, block in named], word, tag)
+    count_other_columns(rows, header, {word, tag})
     groups = groupby(zip(named, sentences, strict=True), key=lambda pair: pair[0][0])
     return [Document(name or source.stem, [s for _, s in group]) for name, group in groups]
 
 
-def _header(source: Source) -> Header | None:
-    """The first line that names the tokens' column and is not itself a token, like `word  O`."""
-    for number, line in enumerate(source.lines[:TITLE_LINES], 1):
-        if not ROLES["word"].search(_letters(line)):  # spares prose the work below
-            continue
-        for separator in SEPARATORS:
-            header = Header(number, separator, [n.strip(' "') for n in line.split(separator)])
-            if not header.columns("word") or any(map(is_tag, header.names)):
-                continue
-            known = any(header.columns(role) for role in ("tag", "sentence", "document"))
-            if known or source.label_column in header.names or plain_suffix(source.path) == ".csv":
-                return header
-    return None
+def _text_column(source: Source, header: Header) -> int | None:
+    """None if a row is a token: it has a tag, or `sentence` is the id of a token's sentence."""
+    column = header.text_column()
+    is_id = column in header.columns("sentence") + header.columns("document")
+    of_tokens = header.columns("word") and (is_id or header.columns("tag") or source.label_column)
+    return None if of_tokens or _ends_in_tags(source) else column
 
 
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
+def _ends_in_tags(source: Source) -> bool:
+    last_cells = (re.search(r'[,;]"?([^\s,;"]+)"?$', line[-200:]) for line in source.head)
+    return 2 * sum(is_tag(cell[1]) for cell in last_cells if cell) > len(source.head)
 
 
 def _lacks_header(source: Source) -> bool:
     """Such a table must get an error, and not pass for prose or for CoNLL columns."""
-    last_cells = (re.search(r'[,;]"?([^\s,;"]+)"?$', line) for line in source.head)
-    tagged = sum(is_tag(cell[1]) for cell in last_cells if cell)
     names_tags = re.search(r"[\t,;](label|tag)s?$", source.head[0], re.IGNORECASE)
-    return 2 * tagged > len(source.head) or names_tags is not None
+    return _ends_in_tags(source) or names_tags is not None
 
 
-def _tag_column(source: Source, header: Header) -> int | None:
-    names = [name.lower() for name in header.names]
-    if chosen := source.label_column:
-        if chosen.lower() in names:
-            return names.index(chosen.lower())
-        return numbered_column(source, header.line, len(names))
-    tags = header.columns("tag")
-    unknown = set(range(len(names))).difference(*map(header.columns, ROLES))
-    if len(tags) == 1:
-        return tags[0]
-    if candidates := tags or sorted(unknown):
-        shown = ", ".join(header.names[index] for index in candidates)
-        problem = "the header does not tell which column holds the labels."
-        raise source.error(header.line, f"{problem} Pass --label-column with one of: {shown}.")
-    return None
-
-
-def _sentences(source: Source, header: Header) -> Iterator[tuple[str, Block]]:
+def _sentences(rows: Block, header: Header) -> Iterator[tuple[str, Block]]:
     """Each sentence with its document's name. Ids part them, or else empty rows do."""
-    rows = _rows(source, header)
     documents, sentences = (_ids(rows, header.columns(role)) for role in ("document", "sentence"))
     if not header.columns("sentence"):
         # The number of lines skipped so far grows at each empty row.

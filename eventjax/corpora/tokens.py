@@ -18,7 +18,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Document]:
-    rows = list(records.parse_records(source, lambda record: _row(record, source.label_column)))
+    fields = {*WORDS, *TAGS, source.label_column or "", "sentence"}
+    rows = list(records.parse_records(source, lambda record: _row(record, source), fields))
     try:
         spans = to_spans([tags or [] for _, (_, _, tags) in rows])
     except TagError as error:
@@ -32,10 +33,12 @@ def read(source: Source) -> list[Document]:
     ]
 
 
-def _row(record: Record, chosen: str | None) -> tuple[str | None, list[str], list[str] | None]:
+def _row(record: Record, source: Source) -> tuple[str | None, list[str], list[str] | None]:
     name = records.identifier(record, "id", "idx")
     tokens = items(record, next((key for key in WORDS if key in record), WORDS[0]), str)
-    key = chosen or _tag_field(record)
+    key = source.label_column or _tag_field(record)
+    if others := {other: record[other] for other in TAGS if other in record and other != key}:
+        source.unread.fields(others, set())
     if key is None:
         return name, tokens, None
     if any(type(tag) is int for tag in records.field(record, key, list)):

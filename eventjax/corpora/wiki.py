@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from eventjax.corpora import records
-from eventjax.corpora.companions import brief
+from eventjax.corpora.brief import brief
 from eventjax.corpora.records import Record, field
 from eventjax.corpora.source import Source
 from eventjax.document import Document
@@ -47,7 +47,7 @@ def read_pieces(first: Source, rest: Iterable[Source]) -> Iterator[Document]:
         yield from _tagged_pages(pieces)
         return
     for piece in pieces if records.is_record_a_line(first) else [Source.join(pieces)]:
-        yield from (page for _, page in records.parse_records(piece, _json_page))
+        yield from (page for _, page in records.parse_records(piece, _json_page, _FIELDS))
 
 
 def _json_page(record: Record) -> Document:

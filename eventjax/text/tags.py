@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, zip_longest
 
@@ -14,6 +14,8 @@ MAX_STACK = 100  # each one costs a pass over the sentence
 UNTYPED = "SPAN"  # the label of a bare B or I
 
 _PREFIXED = re.compile(r"([BIMELSU])(?:[-_](.+))?", re.IGNORECASE)
+_NAME = re.compile(r"(?=.*[^\W\d_])[^=*]{1,100}|\d+")  # of a label with no prefix, or a class
+MIN_OUTSIDE = 0.2  # of tags with no prefix; parts of speech and words leave no token outside
 
 Step = tuple[str, str]  # a tag's prefix and label
 
@@ -34,19 +36,44 @@ def is_tag(word: str) -> bool:
     return word in ("O", "o") or (len(word) > 2 and _PREFIXED.fullmatch(word) is not None)
 
 
+def are_tags(cells: Mapping[str, int]) -> bool:
+    """Whether a column, given as how often it has each value, is plainly tags.
+
+    Either most are O or have a prefix, or they are names and many tokens have none.
+    """
+    total = sum(cells.values())
+    outside = sum(cells.get(mark, 0) for mark in OUTSIDE)
+    labels = {cell: n for cell, n in cells.items() if cell.strip() not in OUTSIDE}
+    if any(" " in cell and all(map(is_tag, cell.split())) for cell in map(str.strip, labels)):
+        return False  # a sentence's tags in one cell
+    firsts = Counter[bool]()
+    for cell, number in labels.items():
+        first = cell.partition(STACK)[0].strip()
+        firsts[first == "O" or _PREFIXED.fullmatch(first) is not None] += number
+    if firsts[True] >= firsts[False]:
+        return True
+    named = all(map(_NAME.fullmatch, labels))
+    return named and (outside >= MIN_OUTSIDE * total or total == 1)
+
+
 def to_spans(sentences: Sequence[Sequence[str]]) -> list[list[Span]]:
     """The spans in each sentence of one file, tagged in IOB1, BIO, BIOES, BILOU or with no prefix.
 
     It takes the whole file to tell whether `E-mail` ends a span or is a label with no prefix.
     """
-    written = dict.fromkeys(chain.from_iterable(sentences))
+    written = Counter(chain.from_iterable(sentences))
+    if not are_tags(written):
+        others = [cell for cell in written if cell not in OUTSIDE and not is_tag(cell)]
+        others = others or [cell for cell in written if " " in cell]
+        shown = ", ".join(repr(cell[:40]) for cell in others[:3])
+        remedy = "Pick a column of B-LABEL, I-LABEL and O with --label-column."
+        raise _error(f"values such as {shown} are not tags. {remedy}", sentences, others[0])
     stacks = {tag: [part.strip() for part in tag.split(STACK)] for tag in written}
     tags = dict.fromkeys(part for parts in stacks.values() for part in parts if part not in OUTSIDE)
     prefixed = _have_prefixes(list(tags))
     for tag, parts in stacks.items():
         if problem := _problem(parts, prefixed):
-            index = next(i for i, sentence in enumerate(sentences) if tag in sentence)
-            raise TagError(problem, index, sentences[index].index(tag))
+            raise _error(problem, sentences, tag)
 
     steps = {tag: _step(tag) if prefixed else ("S", tag) for tag in tags}
     return [
@@ -105,6 +132,11 @@ def outermost_first(span: Span) -> tuple[int, int]:
     return span.start, -span.end
 
 
+def _error(problem: str, sentences: Sequence[Sequence[str]], tag: str) -> TagError:
+    index = next(i for i, sentence in enumerate(sentences) if tag in sentence)
+    return TagError(problem, index, sentences[index].index(tag))
+
+
 def _have_prefixes(tags: list[str]) -> bool:
     prefixes = {match[1].upper() if (match := _PREFIXED.fullmatch(tag)) else None for tag in tags}
     return bool(prefixes & {"B", "I"}) or prefixes <= {"S", "U"}
@@ -115,9 +147,11 @@ def _problem(stack: list[str], prefixed: bool) -> str | None:
         return f"a token has {len(stack)} tags, and the limit is {MAX_STACK}. Use JSONL spans."
     for tag in (tag for tag in stack if tag not in OUTSIDE):
         if prefixed and not _PREFIXED.fullmatch(tag):
-            return f"the tag {tag!r} has no prefix, but others do. Write B-LABEL, I-LABEL or O."
+            return (
+                f"the tag {tag[:80]!r} has no prefix, but others do. Write B-LABEL, I-LABEL or O."
+            )
         if tag.isdigit() and tag != "1":  # a column of 0 and 1 explains itself
-            return f"the tag {tag} is a number, which hides where spans begin. Use tag names."
+            return f"the tag {tag[:80]} is a number, which hides where spans begin. Use tag names."
     return None
 
 

@@ -2,8 +2,16 @@ import json
 
 import pytest
 
-from eventjax.corpora import formats
+from eventjax.corpora import formats, unread
 from eventjax.errors import UserError
+
+
+@pytest.fixture
+def logged(monkeypatch):
+    """The lines that tell what a read left out."""
+    lines = []
+    monkeypatch.setattr(unread.log, "warning", lines.append)
+    return lines
 
 
 @pytest.fixture

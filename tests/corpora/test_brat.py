@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from eventjax.corpora import brat
+from eventjax.corpora import brat, formats
 from eventjax.corpora.source import Source
 from eventjax.errors import UserError
 
@@ -135,3 +135,12 @@ def test_mlee(real_data, split, counts):
     assert (len(documents), len(triggers)) == counts
     whole = [t.chars == (s.offsets[t.start][0], s.offsets[t.end - 1][1]) for s, t in triggers]
     assert sum(whole) > 0.97 * len(whole)
+
+
+@pytest.mark.parametrize("text_end", ["\r\n", "\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_span_may_quote_the_cr_at_a_lines_end(save, text_end, line_end):
+    save(f"A dam{text_end}burst here.", "d.txt")
+    path = save(f"T1\tF 2 6;7 12\tdam\r burst{line_end}E1\tF:T1{line_end}", "d.ann")
+    (sentence,) = formats.read(path)[0].sentences
+    assert [sentence.tokens[t.start : t.end] for t in sentence.triggers] == [["dam", "burst"]]

@@ -98,3 +98,40 @@ def test_writing_keeps_empty_tokens_second_labels_and_nested_spans(tmp_path):
 def test_writing_refuses_what_columns_cannot_hold(tmp_path, sentence, cause):
     with pytest.raises(UserError, match=f"sentence 2 of document 'd': .*{cause}"):
         formats.write([Document("d", [FLOOD, sentence])], tmp_path / "a.conll")
+
+
+def test_comments_are_not_tokens(save):
+    text = (
+        "# newdoc id = a\n# sent_id = 1\n# text = #flood # O\n1\t#flood\tB-E\t-\n2\t#\tO\t-\n\n"
+        "# newdoc id = b\n# checked last May\n1\tDams\tO\t-\n2\tburst\tB-E\t-\n"
+    )
+    first, second = formats.read(save(text, "a.iob2"), label_column="3")
+    assert first.sentences == [Sentence(["#flood", "#"], triggers=[Span(0, 1, "E")])]
+    assert second.sentences == [FLOOD]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Council does U-turn\nDam gives way\n",
+        "Crews close I-95\nJets escort B-52\n",
+        "Sudden U-turn\nDams burst\n",
+        "Hear us O Lord\nThe dam has burst\n",
+    ],
+)
+def test_headlines_are_not_columns(save, text):
+    assert formats.read(save(text))[0].text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dams\tNNS\nburst\tVBD\n",
+        "1\tThe dams burst.\n2\tIt rained.\n",
+        "Dams\tNumber=Plur\nburst\t_\n",
+        "Dams\t0.25\nburst\t0\n",
+        "Dams\t(ARG1*)\nburst\t_\n",
+    ],
+)
+def test_a_column_that_is_not_plainly_tags_is_refused(refusal, text):
+    assert "are not tags" in refusal(text, "a.tsv")

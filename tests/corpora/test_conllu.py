@@ -41,3 +41,13 @@ def test_damage_is_refused(refusal):
     assert "line 1: this sentence marks 0 predicate(s)" in refusal(first)
     assert "line 2: the row begins with '3', not 2" in refusal(first + row("3", "a", "_", "_"))
     assert "has 2 columns, not 12" in refusal(first + "2\tburns\n")
+
+
+def test_tags_may_be_an_attribute_in_misc(sentences, refusal):
+    text = row("1", "Dam", "_", "NE=B-E") + row("2", "burst", "_", "SpaceAfter=No|NE=I-E")
+    text += row("3", ".", "_", "_")
+    for choice in ("10", "NE"):
+        assert sentences(text, label_column=choice)[0].triggers == [Span(0, 2, "E")]
+    assert "one of: NE, Chunk" in refusal(text.replace("B-E", "B-E|Chunk=B-NP"), label_column="10")
+    assert "are not tags" in refusal(text, label_column="4")
+    assert "are not tags" in refusal(row("1", "Dam", "_", "SpaceAfter=No"), label_column="10")

@@ -32,3 +32,10 @@ def test_absent_events_are_unannotated(sentences):
 def test_damage_is_refused(refusal):
     assert "outside the 4 tokens" in refusal([RECORD | {"events": [[], [[[4, "F"]]]]}])
     assert 'line 1: ["F", 3] is no span' in refusal([RECORD | {"events": [[], [[["F", 3]]]]}])
+
+
+def test_eeqa_has_a_sentence_a_line(sentences):
+    record = {"sentence": ["Dams", "burst"], "s_start": 7, "ner": [[7, 7, "FAC"]], "relation": []}
+    (sentence,) = sentences([record | {"event": [[[8, 8, "F"], [7, 7, "Theme"]]]}])
+    assert (sentence.triggers, sentence.entities) == ([Span(1, 2, "F")], [Span(0, 1, "FAC")])
+    assert sentence.frames == [Frame(1, [Span(0, 1, "Theme")])]

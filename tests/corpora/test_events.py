@@ -1,11 +1,10 @@
 """Event arguments, in each format that has them."""
 
-import logging
 from dataclasses import replace
 
 import pytest
 
-from eventjax.corpora import events, formats
+from eventjax.corpora import formats
 from eventjax.document import Frame, Span
 from eventjax.scoring.documents import score
 from eventjax.text.standoff import from_text
@@ -19,13 +18,6 @@ T5\tBurst 34 40\tbursts
 T6\tPlace 44 47\tAss
 T7\tStart 22 25\tset
 """
-
-
-@pytest.fixture
-def logged(monkeypatch):
-    lines = []
-    monkeypatch.setattr(logging.getLogger(events.__name__), "warning", lines.append)
-    return lines
 
 
 @pytest.fixture

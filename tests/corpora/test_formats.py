@@ -169,6 +169,8 @@ def test_a_bad_output_is_refused_beforehand(tmp_path, name, cause):
         ("formats/wikievents.jsonl.xz", "triggers", (378, 345)),
         ("sapienza_events/test.jsonl", "triggers", (2_000, 4_783)),
         ("litbank/train.jsonl.xz", "triggers", (5_263, 4_989)),
+        ("phee/train.json.xz", "triggers", (2_898, 3_006)),
+        ("phee/dev.json.xz", "triggers", (961, 1_003)),
     ],
 )
 def test_real_counts(real_data, name, layer, counts):

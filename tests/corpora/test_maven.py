@@ -22,3 +22,9 @@ def test_the_test_set_is_unannotated(sentences):
 def test_damage_is_refused(refusal):
     assert 'line 1: "sent_id" is -1' in refusal(annotated(-1, [1, 3]))
     assert 'line 1: "offset" is [1, 3]' in refusal(annotated(0, [1, 3]))
+
+
+def test_maven_ere_lists_its_tokens_by_sentence(sentences):
+    event = {"type": "F", "mention": [{"sent_id": 1, "offset": [1, 2]}]}
+    record = {"tokens": [["Hi"], ["Dams", "burst"]], "TIMEX": [], "events": [event]}
+    assert [s.triggers for s in sentences([record])] == [[], [Span(1, 2, "F")]]

@@ -42,3 +42,15 @@ def test_wikievents_sentences_merge_rather_than_cut_a_span(sentences):
 def test_damage_is_refused(refusal):
     assert "line 1: the span E [1, 3)" in refusal([record("a", "a b", [(1, 3, "E")])])
     assert '"sentences" has 3 tokens but "tokens" has 4' in refusal([wikievents(1, 2)])
+
+
+def test_geneva_gives_its_entities_no_type(sentences):
+    event = {"event_type": "F", "trigger": {"start": 1, "end": 2}}
+    record = {
+        "tokens": ["Dams", "burst"],
+        "entity_mentions": [{"id": "m", "start": 0, "end": 1}],
+        "event_mentions": [event | {"arguments": [{"entity_id": "m", "role": "Theme"}]}],
+    }
+    (sentence,) = sentences([record])
+    assert sentence.entities == [Span(0, 1, "SPAN")]
+    assert sentence.frames[0].arguments == [Span(0, 1, "Theme")]

@@ -99,3 +99,9 @@ def test_the_real_training_file(real_data):
     relations = [document.sentences[0].relations[0] for document in documents]
     assert sum(relation.label == "Cause-Effect" for relation in relations) == 1003
     assert not any(relation.head.start == relation.tail.start for relation in relations)
+
+
+def test_kbp37_spaces_its_tags_and_says_no_relation(sentences):
+    (sentence,) = sentences('0\t" <e1> Rain </e1> fell on <e2> Oakby </e2> . "\nno_relation\n\n\n')
+    (relation,) = sentence.relations
+    assert (relation.label, relation.head.end, relation.tail.start) == ("Other", 1, 3)
