@@ -16,6 +16,7 @@ from eventjax.encoders.files import (
     read_json,
 )
 from eventjax.errors import UserError
+from eventjax.text.invisible import visible
 
 NORMALIZER_OPTIONS = {  # tokenizer_config.json overrules tokenizer.json, as in transformers
     "do_lower_case": "lowercase",
@@ -49,7 +50,8 @@ class Splitter:
     def split(self, words: Sequence[str]) -> list[list[int]]:
         """Each word's ids. One of which nothing is left, such as a zero-width space, is unknown."""
         distinct = list(dict.fromkeys(words))
-        texts = [word.encode(errors="replace").decode() for word in distinct]  # lone surrogates
+        # Encoding replaces lone surrogates.
+        texts = [visible(word).encode(errors="replace").decode() for word in distinct]
         ids = [e.ids or [self._unknown] for e in self._encode(texts, add_special_tokens=False)]
         if max(self.opening, self.closing, *map(max, ids)) >= self._vocab_size:
             raise damaged(self._path, f"it has more than the model's {self._vocab_size} pieces")

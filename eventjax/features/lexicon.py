@@ -14,6 +14,8 @@ from eventjax.encoders.encoder import Encoder
 from eventjax.errors import UserError
 from eventjax.features.doc2vec import Doc2Vec
 from eventjax.features.vectors import Vectors
+from eventjax.text.invisible import visible
+from eventjax.text.tokens import check_word
 
 UNKNOWN = 0  # the id of a word, and of an entity type, that training did not meet
 SPELLING = 12  # characters kept of a word: its first and last six
@@ -77,6 +79,8 @@ class Lexicon:
 
 def word_form(token: str, lowercase: bool = False) -> str:
     """What a token is looked up by. An accent or a nukta may be typed in two ways."""
+    check_word(token)
+    token = visible(token)
     return unicodedata.normalize("NFC", token.lower() if lowercase else token)
 
 

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 import regex
 
+from eventjax.text import hindi
 from eventjax.text.tokens import TITLES
 
 MAX_TOKENS = 1000  # text without punctuation is cut here, so that no sentence outgrows a model
@@ -29,6 +30,8 @@ _WRAP_WIDTHS = range(30, 161)
 
 def sentence_starts(text: str, tokens: list[str], offsets: list[tuple[int, int]]) -> list[int]:
     """The index of each sentence's first token."""
+    if "|" in text and not text.isascii():
+        tokens = hindi.pipes_as_dandas(tokens)
     stops = set(_after_stops(tokens, offsets))
     starts = stops.copy()
     for lines in _paragraphs(text, offsets):
@@ -47,14 +50,22 @@ def _after_stops(tokens: list[str], offsets: list[tuple[int, int]]) -> Iterator[
         return index < len(tokens) and offsets[index - 1][1] == offsets[index][0]
 
     stops = {token for token in set(tokens) if _STOP.match(token[-1])} - _TITLES
+    uses_danda = hindi.DANDA in stops
     for index, stop in enumerate(tokens):
         if stop not in stops:
             continue
         after = index + 1
         while glued(after) and tokens[after] in _CLOSERS:
             after += 1
-        following = tokens[after] if after < len(tokens) else None
-        if following is None or _ends_sentence(stop, following, after > index + 1, glued(after)):
+        quoted = after > index + 1
+        if after == len(tokens):
+            yield after
+        elif uses_danda and stop == "." and index and hindi.is_abbreviation(tokens[index - 1]):
+            continue
+        elif quoted and hindi.is_word(tokens[after]) and not stop[0].isalpha():
+            if hindi.quotation_ends_sentence(tokens, index, after):
+                yield after
+        elif _ends_sentence(stop, tokens[after], quoted, glued(after)):
             yield after
 
 

@@ -6,8 +6,9 @@ from operator import itemgetter
 
 from eventjax.document import Document, Span
 from eventjax.text.division import divide
+from eventjax.text.invisible import VisibleText
 from eventjax.text.sentences import sentence_starts
-from eventjax.text.tokens import token_offsets
+from eventjax.text.tokens import split
 
 Mention = tuple[int, int, str]  # a half-open range of characters, and its label
 
@@ -24,9 +25,12 @@ def from_text(
     training. A mention inside a word covers that word and keeps its own `chars`, less any white
     space at its ends. Sentences merge where a mention crosses from one to the next.
     """
-    offsets = token_offsets(text)
-    tokens = [text[start:end] for start, end in offsets]
-    ends = [*sentence_starts(text, tokens, offsets), len(tokens)][1:]
+    seen = VisibleText(text)
+    tokens, offsets = split(seen.text)
+    ends = [*sentence_starts(seen.text, tokens, offsets), len(tokens)][1:]
+    if len(seen.text) < len(text):
+        offsets = seen.restore(offsets)
+        tokens = [text[start:end] for start, end in offsets]
 
     def spans(mentions: Iterable[Mention] | None) -> list[Span] | None:
         return None if mentions is None else [cover(m, offsets) for m in sorted(mentions)]

@@ -1,8 +1,10 @@
 import json
 import random
 import time
+from functools import partial
 
 import pytest
+import regex
 
 from eventjax.text.tokens import token_offsets
 
@@ -41,7 +43,8 @@ def test_offsets_index_the_text_as_given():
     assert token_offsets(text) == [(0, 4), (5, 10), (11, 13), (14, 18), (19, 25), (26, 30)]
 
 
-def test_every_character_but_space_is_in_one_token():
+def test_every_visible_character_is_in_one_token():
+    shown = partial(regex.sub, r"\p{Default_Ignorable_Code_Point}", "")
     rng = random.Random(0)
     pieces = [*"aZ9 \n.,'-@&_/:।ि\u200d\u0301\ufeff\x00\x1f", "n't", "re-", "Mr", "www.", "can"]
     for _ in range(2000):
@@ -49,7 +52,7 @@ def test_every_character_but_space_is_in_one_token():
         text = "".join(rng.choices(pieces, k=20))
         found = tokens(text)
         assert all(found)
-        assert "".join(found) == "".join(text.split())
+        assert shown("".join(found)) == shown("".join(text.split()))
 
 
 def test_a_long_word_is_one_token():

@@ -1,0 +1,77 @@
+"""Labelling tokens as they look, for input that comes with invisible characters among them."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from eventjax.document import Document, Frame, Relation, Sentence, Span, map_sentences, sentences_of
+from eventjax.text.invisible import visible
+
+Place = Callable[[int], int]
+
+
+def label_visible(
+    label: Callable[[list[Document]], list[Document]], layer: str, documents: list[Document]
+) -> list[Document]:
+    """Runs `label` on what can be seen, and puts its `layer` on the original tokens."""
+    if not any(map(_hides, sentences_of(documents))):
+        return label(documents)
+    originals = sentences_of(documents)
+
+    def restored(labelled: Sentence) -> Sentence:
+        original = next(originals)
+        if not _hides(original):
+            return labelled
+        if not hasattr(original, layer):  # a document's labels
+            return original
+        kept = _kept(original)
+        moved: Any = _moved(getattr(labelled, layer), kept.__getitem__, lambda e: kept[e - 1] + 1)
+        return replace(original, **{layer: moved})
+
+    return map_sentences(label(map_sentences(documents, _as_seen)), restored)
+
+
+def _hides(sentence: Sentence) -> bool:
+    text = " ".join(sentence.tokens)
+    return visible(text) != text
+
+
+def _kept(sentence: Sentence) -> list[int]:
+    """The visible tokens, and those on which a given predicate or pair begins or ends."""
+    ends = [end for pair in sentence.relations or () for end in (pair.head, pair.tail)]
+    given = {index for end in ends for index in (end.start, end.end - 1)}
+    given.update(frame.predicate for frame in sentence.frames or ())
+    return [i for i, token in enumerate(sentence.tokens) if visible(token) or i in given]
+
+
+def _as_seen(sentence: Sentence) -> Sentence:
+    if not _hides(sentence):
+        return sentence
+    kept = _kept(sentence)
+    place = partial(bisect_left, kept)
+    return Sentence(
+        [visible(sentence.tokens[index]) for index in kept],
+        sentence.offsets and [sentence.offsets[index] for index in kept],
+        triggers=_moved(sentence.triggers, place, place),
+        entities=_moved(sentence.entities, place, place),
+        frames=_moved(sentence.frames, place, place),
+        relations=_moved(sentence.relations, place, place),
+    )
+
+
+def _moved(items: list | None, start: Place, end: Place) -> list | None:
+    """Annotations on other token numbers, less the spans of which no token is left."""
+
+    def move(item: Any) -> Any:
+        if isinstance(item, Frame):
+            arguments = _moved(item.arguments, start, end) or []
+            return replace(item, predicate=start(item.predicate), arguments=arguments)
+        if isinstance(item, Relation):
+            return replace(item, head=move(item.head), tail=move(item.tail))
+        return replace(item, start=start(item.start), end=end(item.end))
+
+    if items is None:
+        return None
+    return [new for new in map(move, items) if not isinstance(new, Span) or new.start < new.end]
