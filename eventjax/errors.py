@@ -1,11 +1,19 @@
 """The one exception that means "the user can fix this"."""
 
 import difflib
+import logging
 from collections.abc import Iterable
+
+from eventjax.messages import Escaping, printable
+
+logging.getLogger("eventjax").addHandler(Escaping())  # here, as every part imports this module
 
 
 class UserError(Exception):
     """A mistake in a file, a setting or a command. Its message gives value, cause and remedy."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
 
 
 def suggest(value: str, choices: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from eventjax import hosts
 from eventjax.errors import UserError, first_line, suggest
+from eventjax.messages import Escaping, printable
 
 # Each is a module of eventjax.commands, imported only when it runs: most need no JAX.
 COMMANDS = {
@@ -48,7 +49,7 @@ def _status(words: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (UserError, OSError) as error:
-        print(f"eventjax: {error}", file=sys.stderr)
+        print(f"eventjax: {printable(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -91,7 +92,7 @@ def _set_up_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results are UTF-8 whatever the locale
     log = logging.getLogger("eventjax")
-    log.handlers = [logging.StreamHandler()]
+    log.handlers = [Escaping(), logging.StreamHandler()]
     log.setLevel(logging.INFO)
     log.propagate = False
 

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import platform
+from typing import Any
 
 from eventjax.cache import cache_folder
 
@@ -23,6 +24,27 @@ def start_jax() -> None:
     if not jax.config.values["jax_compilation_cache_dir"]:
         jax.config.update("jax_compilation_cache_dir", str(cache_folder("compiled")))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.1)
+        _drop_unreadable_programs()
+
+
+def _drop_unreadable_programs() -> None:
+    """JAX never writes over a cache entry, so one cut short would be compiled in every run."""
+    from jax._src import compilation_cache as cache  # JAX has no public way to learn the entry
+
+    read = cache.get_executable_and_time
+
+    def read_or_drop(key: str, *arguments: Any, **options: Any) -> Any:
+        try:
+            return read(key, *arguments, **options)
+        except Exception:  # each decompressor, and XLA, has errors of its own
+            entries = list(cache_folder("compiled").glob(f"{key}-*"))
+            if not entries:
+                raise
+            for entry in entries:
+                entry.unlink(missing_ok=True)
+            return None, None
+
+    cache.get_executable_and_time = read_or_drop  # type: ignore[assignment]
 
 
 def keep_freed_memory() -> None:

@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+DRAFT_PREFIX = ".eventjax-"
 
 
 @contextmanager
@@ -16,12 +19,49 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     target = path.resolve()
     # A folder, so that the draft has the file's own name and the usual permissions.
-    with tempfile.TemporaryDirectory(prefix=".eventjax-", dir=target.parent) as folder:
-        draft = Path(folder, path.name)
+    with draft_folder(target.parent) as folder:
+        draft = folder / path.name
         yield draft
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+@contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """A temporary folder, locked for as long as its process lives."""
+    remove_dead_drafts(parent)
+    with ExitStack() as held:
+        while True:  # another process may take it for dead before it is locked
+            folder = Path(tempfile.mkdtemp(prefix=DRAFT_PREFIX, dir=parent))
+            with suppress(OSError):  # where there are no locks, nobody removes it either
+                held.enter_context(_locked(folder, alone=False))
+            if folder.exists():
+                break
+        held.callback(shutil.rmtree, folder, ignore_errors=True)
+        yield folder
+
+
+def remove_dead_drafts(parent: Path, pattern: str = "") -> None:
+    """Removes what killed processes left in `parent`, or in its folders that match `pattern`."""
+    for folder in list(parent.glob(f"{pattern}{DRAFT_PREFIX}*")):
+        with suppress(OSError), _locked(folder, alone=True):
+            shutil.rmtree(folder)
+
+
+@contextmanager
+def _locked(folder: Path, alone: bool) -> Iterator[None]:
+    """Raises OSError if the lock is wanted alone and is held, or if folders cannot be locked."""
+    if sys.platform == "win32":
+        raise OSError
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def duplicate(source: Path, target: Path, link: bool = True) -> None:

@@ -13,7 +13,7 @@ from eventjax import hosts
 from eventjax.buckets import Bucket, is_remote, local_home
 from eventjax.config import Settings
 from eventjax.errors import UserError
-from eventjax.saving import replacing
+from eventjax.saving import remove_dead_drafts, replacing
 
 FORMAT_VERSION = 1
 MODEL = "model"  # the folder that holds all that prediction needs
@@ -46,6 +46,7 @@ def opened(address: str | Path) -> Iterator[Path]:
     original = Path(address).expanduser()
     folder = local_home(address) / f"host{host}" if bucket or host else original
     with locked(folder, address), ExitStack() as cleanup:
+        remove_dead_drafts(folder, "**/")
         if folder != original:
             folder /= "copy"
             shutil.rmtree(folder, ignore_errors=True)  # what a stopped run left
