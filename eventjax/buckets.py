@@ -8,7 +8,6 @@ that are being added, and those that are being removed.
 import hashlib
 import json
 import shutil
-import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,8 +15,10 @@ from pathlib import Path
 
 from eventjax.cache import cache_folder
 from eventjax.errors import UserError, first_line
+from eventjax.saving import draft_folder
 
 LEDGER = ".ledger.json"
+_STAMPS = "generation", "ETag", "mtime", "created"  # each kind of storage has its own
 
 
 def is_remote(address: str | Path) -> bool:
@@ -49,10 +50,14 @@ class Bucket:
             listed = self._system.find(self._path(folder), detail=True)
         found = {path.removeprefix(self._path("")): info for path, info in listed.items()}
         return {
-            name: (info["size"], info.get("generation") or info.get("mtime"))
+            name: (info["size"], next(filter(None, map(info.get, _STAMPS)), None))
             for name, info in found.items()
             if name not in void and not name.endswith("/")
         }
+
+    def has(self, name: str) -> bool:
+        with self._reaching():
+            return self._system.exists(self._path(name))
 
     def fetch(self, files: dict[str, object], folder: Path) -> None:
         with self._reaching():
@@ -67,7 +72,7 @@ class Bucket:
         files, home = self.files(folder), local_home(self._address) / "read"
         if not (copy := home / _digest(ascii(sorted(files.items())))).exists():
             home.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".", dir=home) as partial:
+            with draft_folder(home) as partial:
                 self.fetch(files, Path(partial, "copy"))
                 for earlier in home.glob("[!.]*"):
                     shutil.rmtree(earlier, ignore_errors=True)
@@ -101,6 +106,13 @@ class Bucket:
             self._record(dropped)
             self._remove(dropped)
         self._sent = versions
+
+    def exchange(self, old: list[str], folder: Path, last: str) -> None:
+        """Replaces files by a folder's. `last` is absent until all the others are in place."""
+        with self._reaching():
+            self._remove(sorted(old, key=lambda name: name != last))
+            for name in sorted(_versions(folder), key=lambda name: name == last):
+                self._system.put_file(str(folder / name), self._path(name))
 
     def _ledger(self) -> dict:
         try:

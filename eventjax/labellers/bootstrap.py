@@ -46,8 +46,8 @@ class Bootstrap(Labeller):
         plain = replace(settings, rounds=0)
         return cls(settings, labeller_class(plain).load(folder, plain, manifest))
 
-    def save(self, workdir: str | Path) -> None:
-        self.kept.save(workdir)
+    def write(self, workdir: Path) -> None:
+        self.kept.write(workdir)
 
     def label(self, documents: list[Document]) -> list[Document]:
         return self.kept.label(documents)

@@ -47,7 +47,7 @@ class DocumentTypes(Labeller):
             candidates = list(cls._candidates(inputs))
         best, trial = max(candidates, key=lambda candidate: candidate[1].f1)
         log.info(f"Keeping {best.name(trial)} ({trial.recipe}, {trial.decision}).")
-        best.save(workdir)
+        best.write(workdir)
         return best, Outcome(details={"classifiers": _compare(candidates, best, splits)})
 
     @classmethod
@@ -79,8 +79,8 @@ class DocumentTypes(Labeller):
             for document, row in zip(documents, chosen, strict=True)
         ]
 
-    def save(self, workdir: str | Path) -> None:
-        folder = Path(workdir) / workdirs.MODEL
+    def write(self, workdir: Path) -> None:
+        folder = workdir / workdirs.MODEL
         if isinstance(self.encoder, MeanVectors):
             self.encoder.vectors.save(folder)
         save_arrays(folder / WEIGHTS, self.encoder.arrays() | self.classifier._asdict())

@@ -59,10 +59,10 @@ class Fitting(Generic[L]):
     def finish(self, minutes: float | None = None) -> tuple[L, Outcome]:
         labeller, train, dev = self.labeller, self.inputs.train, self.inputs.dev
         if not self._resumes:  # so that the weights of each new best make a whole model
-            labeller.save(self._workdir)
+            labeller.write(self._workdir)
         keep = partial(save_weights, self._folder)
         progress = train_network(labeller, train, dev, self._workdir, self.source, keep, minutes)
-        labeller.save(self._workdir)
+        labeller.write(self._workdir)
         details: dict[str, Any] = {"temperature": labeller.temperature}
         if labeller.settings.model == "deeb":
             details["attention"] = list(zip(dev, labeller.attention(dev), strict=True))

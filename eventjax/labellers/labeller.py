@@ -14,6 +14,7 @@ from eventjax.corpora.splits import Splits
 from eventjax.document import Document
 from eventjax.errors import UserError
 from eventjax.labellers.chain import Chain, Text
+from eventjax.model_folder import new_model
 from eventjax.tasks.pairs import only_relation
 from eventjax.workdir import MANIFEST
 
@@ -50,11 +51,16 @@ class Labeller(ABC):
     @classmethod
     @abstractmethod
     def load(cls, folder: Path, settings: Settings, manifest: dict[str, Any]) -> Self:
-        """Reads what `save` wrote."""
+        """Reads what `write` wrote."""
+
+    def save(self, workdir: str | Path) -> None:
+        """Puts the model in a folder or a bucket, in place of any that was saved there."""
+        with new_model(workdir) as draft:
+            self.write(draft)
 
     @abstractmethod
-    def save(self, workdir: str | Path) -> None:
-        """Writes all that prediction needs."""
+    def write(self, workdir: Path) -> None:
+        """Writes all that prediction needs, in a new workdir or its own run's."""
 
     @abstractmethod
     def label(self, documents: list[Document]) -> list[Document]:

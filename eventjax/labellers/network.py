@@ -115,8 +115,8 @@ class NetworkLabeller(Labeller):
         batch = (2048 if self.devices.platform == "cpu" else 16384) * self.devices.count
         return Shapes(batch if tokens > batch // 16 else 1, self.devices.count, time=64, growth=4)
 
-    def save(self, workdir: str | Path) -> None:
-        folder, lexicon = Path(workdir) / workdirs.MODEL, self.lexicon
+    def write(self, workdir: Path) -> None:
+        folder, lexicon = workdir / workdirs.MODEL, self.lexicon
         for part in lexicon.vectors, lexicon.doc2vec, lexicon.encoder:
             if part is not None:
                 part.save(folder)

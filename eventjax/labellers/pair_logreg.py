@@ -49,7 +49,7 @@ class PairLogreg(Labeller):
             doc2vec = Doc2Vec.fit(texts, settings.doc2vec, settings.seed)
             classes, weights, biases = _regress(pairs, doc2vec, settings)
         labeller = cls(settings, classes, doc2vec, weights, biases)
-        labeller.save(workdir)
+        labeller.write(workdir)
         return labeller, Outcome()
 
     def label(self, documents: list[Document]) -> list[Document]:
@@ -62,8 +62,8 @@ class PairLogreg(Labeller):
             choices += zip(names, chances.tolist(), strict=True)
         return pairs.annotate(choices)
 
-    def save(self, workdir: str | Path) -> None:
-        folder = Path(workdir) / workdirs.MODEL
+    def write(self, workdir: Path) -> None:
+        folder = workdir / workdirs.MODEL
         self.doc2vec.save(folder)
         save_arrays(folder / WEIGHTS, {"weights": self.weights, "biases": self.biases})
         self._write_manifest(folder, classes=self.classes)

@@ -46,14 +46,14 @@ class Fake(Labeller):
         workdirs.claim(workdir, settings, {})
         cls.fitted.append((workdir.name, len(splits.train)))
         fake = cls(settings, [gap for gap, pair in cls.read(splits.train) if pair.gold != "Other"])
-        fake.save(workdir)
+        fake.write(workdir)
         return fake, Outcome()
 
     @classmethod
     def load(cls, folder, settings, manifest):
         return cls(settings, manifest["gaps"])
 
-    def save(self, workdir):
+    def write(self, workdir):
         self._write_manifest(workdir / "model", gaps=self.gaps)
 
     def label(self, documents):
