@@ -2,10 +2,11 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,7 +22,9 @@ GITHUB_FILES = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 20
 CONNECTIONS = 8
 # A busy server is asked again. An unreachable one is not: offline, the answer should be prompt.
-RETRY = Retry(total=4, connect=0, read=1, backoff_factor=0.5, status_forcelist=(429, 502, 503, 504))
+RETRY = Retry(
+    total=5, connect=0, read=1, backoff_factor=1, status_forcelist=(429, 500, 502, 503, 504)
+)
 
 pooch.get_logger().setLevel("WARNING")  # it would repeat what the progress bar shows
 
@@ -44,17 +47,44 @@ def download_file(url: str, path: Path, checksum: str) -> None:
 
 
 def download_all(
-    title: str, urls: Mapping[str, str], checksum: str, missing_ok: bool = False
+    title: str,
+    urls: Mapping[str, str],
+    checksum: str,
+    corpus: Path | None = None,
+    missing_ok: bool = False,
 ) -> dict[str, str]:
-    """The texts of many small files, under the keys of `urls`, if together they match."""
+    """The texts of many small files, under the keys of `urls`, if together they match.
+
+    Each file is kept beside the folder `corpus`, so that the next try asks only for the rest.
+    """
+    kept = corpus and kept_files(corpus) / checksum[:16]
+
+    def get(url: str) -> bytes:
+        if not kept:
+            return download(url, missing_ok)
+        path = kept / hashlib.sha256(url.encode()).hexdigest()[:32]
+        if not path.exists():
+            content, draft = download(url, missing_ok), path.with_suffix(".partial")
+            kept.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content)
+            draft.replace(path)
+        return path.read_bytes()
+
     with ThreadPoolExecutor(CONNECTIONS) as pool, _progress() as progress:
         # The first failure cancels the requests that have not begun.
-        results = pool.map(partial(download, missing_ok=missing_ok), urls.values())
+        results = pool.map(get, urls.values())
         tracked = progress.track(results, len(urls), description=f"Downloading {title}")
         files = {key: content for key, content in zip(urls, tracked, strict=True) if content}
     if joint_checksum(map(blob_id, files.values())) != checksum:
+        if kept:
+            shutil.rmtree(kept, ignore_errors=True)
         raise _checksum_error(title)
     return {key: content.decode() for key, content in files.items()}
+
+
+def kept_files(corpus: Path) -> Path:
+    """Where the downloads for a corpus wait until it is whole."""
+    return corpus.with_suffix(".downloads")
 
 
 def download(url: str, missing_ok: bool = False) -> bytes:
@@ -100,7 +130,7 @@ def _reason(error: requests.RequestException) -> str:
     if error.response is not None:
         return f"the server answered {error.response.status_code} {error.response.reason}"
     if isinstance(error, requests.exceptions.RetryError):
-        return "the server is busy"
+        return "the server is busy or failing; files that have arrived are kept for the next try"
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return "the transfer broke off"
     if isinstance(error, requests.ConnectionError | requests.Timeout):

@@ -59,6 +59,8 @@ def fetch(name: str) -> Path:
 
 def _prepare(name: str, folder: Path) -> None:
     """The folder gets its name last, so one that exists is whole."""
+    from eventjax.downloads import kept_files
+
     publisher = importlib.import_module(f"eventjax.corpora.publishers.{name}")
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)  # a killed run's
@@ -66,5 +68,6 @@ def _prepare(name: str, folder: Path) -> None:
     try:
         publisher.prepare(partial)
         partial.rename(folder)
+        shutil.rmtree(kept_files(partial), ignore_errors=True)
     finally:
         shutil.rmtree(partial, ignore_errors=True)

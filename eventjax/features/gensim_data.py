@@ -14,13 +14,12 @@ from eventjax.cache import cache_folder
 from eventjax.errors import UserError
 
 REPOSITORY = "RaRe-Technologies/gensim-data"
+# Not ConceptNet or RusCorpora: their keys, such as /c/en/flood, have prefixes or tags.
 NAMES = (
     *(f"glove-wiki-gigaword-{dim}" for dim in (50, 100, 200, 300)),
     *(f"glove-twitter-{dim}" for dim in (25, 50, 100, 200)),
-    "conceptnet-numberbatch-17-06-300",
     "fasttext-wiki-news-subwords-300",
     "word2vec-google-news-300",
-    "word2vec-ruscorpora-300",
 )
 
 

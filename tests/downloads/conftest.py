@@ -1,5 +1,6 @@
 """Everything that downloads is tested here, against a server on loopback."""
 
+import math
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,6 +15,8 @@ class Mirror(ThreadingHTTPServer):
         self.files = {}  # by path, without the first slash
         self.requests = []
         self.busy = 0  # how many more requests to turn away
+        self.failure = 429
+        self.allowed = math.inf  # requests, after which all are turned away
         self.breaks_off = False
 
     def handle_error(self, request, client_address):
@@ -26,7 +29,9 @@ class Handler(BaseHTTPRequestHandler):
         mirror.requests.append(path)
         if mirror.busy:
             mirror.busy -= 1
-            self.send_error(429)
+            self.send_error(mirror.failure)
+        elif len(mirror.requests) > mirror.allowed:
+            self.send_error(mirror.failure)
         elif path not in mirror.files:
             self.send_error(404)
         else:

@@ -1,5 +1,6 @@
 import hashlib
 import socket
+from functools import partial
 
 import pytest
 
@@ -40,8 +41,26 @@ def test_blob_ids_are_gits():
     assert blob_id(b"hello\n") == "ce013625030ba8dba906f756967f9e9ca394464a"
 
 
-def test_a_busy_server_is_asked_again(mirror):
-    mirror.busy = 1
+def test_a_host_that_rations_requests_is_asked_only_for_what_is_missing(
+    mirror, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("time.sleep", (waits := []).append)
+    mirror.files = {f"{number}": b"page %d" % number for number in range(50)}
+    checksum = joint_checksum(map(blob_id, mirror.files.values()))
+    urls = {name: f"https://publisher.invalid/{name}" for name in ["absent", *mirror.files]}
+    fetch = partial(download_all, "pages", urls, checksum, tmp_path / "pages", missing_ok=True)
+    mirror.allowed = 30
+    with pytest.raises(UserError, match="kept for the next try"):
+        fetch()
+    assert max(waits) >= 10
+    mirror.requests.clear()
+    assert fetch() == {name: content.decode() for name, content in mirror.files.items()}
+    assert "absent" not in mirror.requests
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+def test_a_busy_server_is_asked_again(mirror, status):
+    mirror.busy, mirror.failure = 1, status
     assert download(URL) == b"rain and floods"
     assert len(mirror.requests) == 2
 

@@ -47,3 +47,10 @@ def test_a_misspelt_name_needs_no_server(mirror):
     with pytest.raises(UserError, match="Did you mean glove-wiki-gigaword-100"):
         Vectors.open("glove-wiki-gigawrd-100")
     assert mirror.requests == []
+
+
+@pytest.mark.parametrize("name", ["conceptnet-numberbatch-17-06-300", "word2vec-ruscorpora-300"])
+def test_tables_whose_keys_are_not_words_are_not_offered(name, mirror):
+    with pytest.raises(UserError, match="neither a file nor a gensim-data name"):
+        Vectors.open(name)
+    assert mirror.requests == []

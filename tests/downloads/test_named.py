@@ -60,14 +60,15 @@ def test_a_corpus_is_downloaded_once_and_always_credited(mirror, tiny_corpus, ca
         ("breaks_off", True, "the transfer broke off"),
     ],
 )
-def test_a_broken_download_leaves_no_cache(
+def test_a_broken_download_leaves_no_corpus_and_the_next_try_tidies_up(
     mirror, tiny_corpus, cached_files, monkeypatch, setting, value, message
 ):
     with monkeypatch.context() as patch, pytest.raises(UserError, match=message):
         patch.setattr(mirror, setting, value)
         named.fetch("sapienza_events")
-    assert cached_files() == []
+    assert not [name for name in cached_files() if name.endswith(".jsonl")]
     assert (named.fetch("sapienza_events") / "dev.jsonl").read_text() == "dev"
+    assert cached_files() == ["dev.jsonl", "test.jsonl", "train.jsonl"]
 
 
 def test_what_a_killed_run_left_is_discarded(tiny_corpus, cached_files, tmp_path):

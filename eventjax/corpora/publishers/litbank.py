@@ -17,10 +17,10 @@ ENTITIES_CHECKSUM = "91800206b75d6dc230f31ae6ad2f80ea1915db3ff34dfd3ad32945be9d4
 
 def prepare(folder: Path) -> None:
     urls = {split: f"{PAPER}/data/{split}.ids" for split in SPLITS}
-    lists = download_all("LitBank's splits", urls, LISTS_CHECKSUM)
+    lists = download_all("LitBank's splits", urls, LISTS_CHECKSUM, folder)
     books = [book for text in lists.values() for book in text.split()]
-    events = _download("events", books, EVENTS_CHECKSUM)
-    entities = _download("entities", books, ENTITIES_CHECKSUM)
+    events = _download("events", books, EVENTS_CHECKSUM, folder)
+    entities = _download("entities", books, ENTITIES_CHECKSUM, folder)
     for split, text in lists.items():
         documents = (join_layers(book, events[book], entities[book]) for book in text.split())
         formats.write(documents, folder / f"{split}.jsonl")
@@ -43,6 +43,6 @@ def _column(text: str, index: int) -> list[list[str]]:
     return [[row.split("\t")[index] for row in rows.split("\n")] for rows in sentences if rows]
 
 
-def _download(layer: str, books: list[str], checksum: str) -> dict[str, str]:
+def _download(layer: str, books: list[str], checksum: str, folder: Path) -> dict[str, str]:
     urls = {book: f"{LITBANK}/{layer}/tsv/{book}.tsv" for book in books}
-    return download_all(f"LitBank's {layer}", urls, checksum)
+    return download_all(f"LitBank's {layer}", urls, checksum, folder)

@@ -15,13 +15,13 @@ WORD_COLUMN = 3
 
 
 def prepare(folder: Path) -> None:
-    splits = _document_names()
+    splits = _document_names(folder)
     listed = [name for names in splits.values() for name in names]
     urls = {name: f"{PROPBANK}/data/google/ewt/{name}.gold_skel" for name in listed}
     # 29 of the listed documents have no skeleton.
-    skeletons = download_all("PropBank's roles", urls, SKELETONS_CHECKSUM, missing_ok=True)
+    skeletons = download_all("PropBank's roles", urls, SKELETONS_CHECKSUM, folder, missing_ok=True)
     urls = {name: f"{TREEBANK}/{name.replace('/00/', '/')}.conllu" for name in skeletons}
-    trees = download_all("the treebank's words", urls, WORDS_CHECKSUM)
+    trees = download_all("the treebank's words", urls, WORDS_CHECKSUM, folder)
     for split, names in splits.items():
         texts = (unmask(skeletons[name], trees[name]) for name in names if name in skeletons)
         (folder / f"{split}.gold_conll").write_bytes("".join(texts).encode())
@@ -47,9 +47,9 @@ def _words(tree: str) -> Iterator[str]:
             yield from columns[0].split("\N{SOFT HYPHEN}")  # PropBank has two tokens there
 
 
-def _document_names() -> dict[str, list[str]]:
+def _document_names(folder: Path) -> dict[str, list[str]]:
     urls = {split: f"{PROPBANK}/docs/evaluation/ewt.{split}.txt" for split in SPLITS}
     return {
         split: [name.removesuffix(".conllu") for name in text.split()]  # as dev's names end
-        for split, text in download_all("PropBank's splits", urls, LISTS_CHECKSUM).items()
+        for split, text in download_all("PropBank's splits", urls, LISTS_CHECKSUM, folder).items()
     }

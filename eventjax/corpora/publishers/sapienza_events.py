@@ -11,5 +11,5 @@ CHECKSUM = "8052f93c30058353414016e35ef7406ab81690bfd35fb70d7250239de6aa3018"
 
 def prepare(folder: Path) -> None:
     urls = {f"{split}.jsonl": f"{SAPIENZA}/data/{split}.jsonl" for split in SPLITS}
-    for name, text in download_all("Sapienza's events", urls, CHECKSUM).items():
+    for name, text in download_all("Sapienza's events", urls, CHECKSUM, folder).items():
         (folder / name).write_bytes(text.encode())

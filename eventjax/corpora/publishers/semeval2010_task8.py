@@ -14,5 +14,5 @@ CHECKSUM = "fb1a1945246403d9d2d5c2c34451c7907968e5341dc8f6ef634a2b9b5b51a652"
 
 
 def prepare(folder: Path) -> None:
-    for name, text in download_all("SemEval-2010 Task 8", URLS, CHECKSUM).items():
+    for name, text in download_all("SemEval-2010 Task 8", URLS, CHECKSUM, folder).items():
         (folder / name).write_bytes(text.encode())
