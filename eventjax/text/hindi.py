@@ -8,7 +8,7 @@ TITLES = "डॉ डा प्रो प्रा श्री श्रीम�
 
 _LETTER = regex.compile(r"(?=\p{Devanagari})[\p{L}\p{M}]")
 _SHORT_WORD = regex.compile(r"\p{Devanagari}{1,4}")
-_VERB = regex.compile(r"हैं?|हों?|हूँ|हूं|नहीं|[थकदल]ीं?|थ[ाे]|.+(?:[यगतह][ाीे]ं?|[आईए][ँं]?|ें)")
+_VERB = regex.compile(r"हैं?|हों?|हूँ|हूं|नहीं|[थकदल]ीं?|थ[ाे]|..+[ाीे]ं?|.+[आईए][ँं]?")
 _QUOTES = frozenset([*"\"'\u2018“«", "``"])
 _INTRODUCES = regex.compile(r"[,:\u2013—]|-+|कि|कहा|बोल[ाीे]|पूछा|बताया|लिखा|चिल्ला(?:या|ई|ए)|हैं?|था")
 _FOLLOWS_QUOTE = regex.compile(r"क[ाीेो]|[नस]े|में|जैस[ाीे]|(?:कह|बोल|पूछ)(?:कर|त[ाीे]|[ाीे])")

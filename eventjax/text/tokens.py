@@ -40,6 +40,7 @@ _TOKEN = regex.compile(
     (?=[^\s\x1c-\x1f]) (?:  # Python, unlike Unicode, counts these four controls as space
       (?i:can)(?=(?i:not)\b) | (?i:gon|wan)(?=na\b)
     | [A-Za-z]++ (?=[\s,])  # most tokens: spare them the other rules
+    | [\u0904-\u0939] [\u0900-\u0963]*+ (?=[\s,\u0964])  # and most in Devanagari
     | (?:https?://|www\.) (?: [.,;:!?']{{0,3}}+ [\w/\#%&+=@~-] ){{1,{MAX_WORD_CHARACTERS}}}+
     | \w[\w.+-]{{0,63}}+ @ [\w-]++ (?:\.[\w-]++){_MANY}
     | (?:\p{{L}}\p{{M}}?\.){{2,8}}+ (?!\w)  # U.S.
