@@ -1,4 +1,4 @@
-"""The vectors, against a plain implementation and against transformers."""
+"""The vectors, against a plain implementation and against the stored outputs of transformers."""
 
 import json
 import random
@@ -12,12 +12,7 @@ from eventjax.encoders.encoder import Encoder
 from eventjax.encoders.pieces import Splitter, _word_piece
 from eventjax.encoders.windows import windows
 from tests.encoder_fixture import CONFIG, PIECES, random_weights, write_encoder
-
-SENTENCES = [
-    ["The", "flood", "caused", "the", "dam", "to", "burst", "."],
-    ["rain"],
-    ["Dams", "don't", "burst", "in", "2024", "\N{SNOWMAN}"],
-]
+from tests.peers.cases import ACTIVATIONS, SENTENCES, stored
 
 
 def plain_pieces(word):
@@ -90,17 +85,12 @@ def test_equals_a_plain_bert(tiny_encoder, layers, groups):
     assert_rounds_to(encoder.encode([words]), plain(words, groups))
 
 
-@pytest.mark.parametrize("activation", ["gelu", "gelu_new", "relu"])
+@pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_equals_transformers(tmp_path, activation):
-    transformers = pytest.importorskip("transformers")
-    folder = write_encoder(tmp_path, hidden_act=activation)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    model, expected = transformers.AutoModel.from_pretrained(folder), []
-    for words in SENTENCES:
-        batch = tokenizer(words, is_split_into_words=True, return_tensors="pt")
-        layers = model(**batch, output_hidden_states=True).hidden_states
-        states = np.array([layer[0, 1:-1].detach().numpy() for layer in layers])
-        expected.append(pooled(states, np.bincount(batch.word_ids()[1:-1]), [[3, 4]]))
+    folder, theirs = write_encoder(tmp_path, hidden_act=activation), stored(activation)
+    expected = [
+        pooled(theirs[f"states{i}"], theirs[f"pieces{i}"], [[3, 4]]) for i in range(len(SENTENCES))
+    ]
     assert_rounds_to(Encoder.open(str(folder)).encode(SENTENCES), np.vstack(expected))
 
 
@@ -141,11 +131,11 @@ def test_every_word_gets_one_vector(tiny_encoder):
 @pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16])
 def test_reads_other_names_and_precisions(tmp_path, dtype):
     weights = {name: array.astype(dtype) for name, array in random_weights().items()}
-    stored = {
+    renamed = {
         "bert." + name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"): array
         for name, array in weights.items()
     }
-    write_encoder(tmp_path, stored | {"cls.predictions.bias": np.zeros(3)})
+    write_encoder(tmp_path, renamed | {"cls.predictions.bias": np.zeros(3)})
     vectors = Encoder.open(str(tmp_path)).encode([["rain", "fell"]])
     assert_rounds_to(vectors, plain(["rain", "fell"], weights=weights))
 
