@@ -69,6 +69,9 @@ def read(source: Source) -> list[Document]:
 
     tags = _tag_column(rows, everything[0])
     words = _word_column(rows, tags)
+    if tabs and " " in source.text:
+        for row in rows:
+            row[words] = row[words].strip(" ") or row[words]
     sentences = iter(tagged_sentences(everything, words, tags))
     for column in range(words + 1, width):
         if column != tags:
@@ -170,7 +173,8 @@ def _rows(sentence: Sentence) -> Iterable[tuple[str, str]]:
     if sentence.triggers is None or not sentence.tokens:
         raise ValueError("CoNLL columns hold triggers, and it is not annotated with them")
     for token in sentence.tokens:
-        if re.search(r"[\t\r\n]", token) or token.startswith(DOCSTART):
+        padded = token.strip(" ") not in (token, "")
+        if re.search(r"[\t\r\n]", token) or token.startswith(DOCSTART) or padded:
             raise ValueError(f"a column cannot hold the token {brief(token)}")
     for span in sentence.triggers:
         if not re.fullmatch(rf"[^\t\r\n{STACK}]*[^\s{STACK}]", span.label):

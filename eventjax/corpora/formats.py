@@ -12,7 +12,7 @@ import argparse
 import gc
 import importlib
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -131,8 +131,11 @@ def read_arguments(path: str | Path, arguments: argparse.Namespace) -> list[Docu
     return read(path, arguments.format, arguments.label_column)
 
 
-def stream_arguments(path: str | Path, arguments: argparse.Namespace) -> Iterator[Document]:
-    return stream(path, arguments.format, arguments.label_column)
+def stream_arguments(
+    path: str | Path, arguments: argparse.Namespace, without: Collection[Path] = ()
+) -> Iterator[Document]:
+    """`without` holds files of a folder that are not to be read."""
+    return _documents(Path(path), arguments.format, arguments.label_column, True, without)
 
 
 def companions() -> dict[str, str]:
@@ -147,11 +150,15 @@ def _module(name: str) -> ModuleType:
 
 
 def _documents(
-    path: Path, format: str | None, label_column: str | None, in_pieces: bool
+    path: Path,
+    format: str | None,
+    label_column: str | None,
+    in_pieces: bool,
+    without: Collection[Path] = (),
 ) -> Iterator[Document]:
     chosen = _module(format) if format else None
     unread = Unread()
-    paths = _files(path, unread) if path.is_dir() else [path]
+    paths = _files(path, without, unread) if path.is_dir() else [path]
     names = folders.names(path, paths)
     for file in paths:
         unopened = Source(file, "", label_column, unread=unread, name=names.get(file))
@@ -161,8 +168,8 @@ def _documents(
     unread.report(path)
 
 
-def _files(folder: Path, unread: Unread) -> list[Path]:
-    paths = list(folders.files(folder, companions(), unread))
+def _files(folder: Path, without: Collection[Path], unread: Unread) -> list[Path]:
+    paths = [path for path in folders.files(folder, companions(), unread) if path not in without]
     if not paths:
         raise UserError(f"The folder {folder} holds no data files. Check the path.")
     # Where there are only skeletons, their reader says how to get the words.

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -35,6 +35,7 @@ def plain_name(path: Path) -> str:
     return path.stem if path.suffix.lower() in COMPRESSIONS else path.name
 
 
+@lru_cache(maxsize=8)  # each format asks in turn
 def plain_suffix(path: Path) -> str:
     """The suffix that tells the format, in lower case: `.jsonl` for `A.JSONL.gz`."""
     return Path(plain_name(path)).suffix.lower()

@@ -54,7 +54,13 @@ def _ends_in_tags(source: Source) -> bool:
 def _lacks_header(source: Source) -> bool:
     """Such a table must get an error, and not pass for prose or for CoNLL columns."""
     names_tags = re.search(r"[\t,;](label|tag)s?$", source.head[0], re.IGNORECASE)
-    return _ends_in_tags(source) or names_tags is not None
+    labelled_texts = sum(map(_is_labelled_text, source.head))
+    return bool(names_tags) or _ends_in_tags(source) or 2 * labelled_texts > len(source.head)
+
+
+def _is_labelled_text(line: str) -> bool:
+    text, _, label = line.strip().rpartition("\t")
+    return " " in text.strip() and "\t" not in text and " " not in label and not is_tag(label)
 
 
 def _sentences(rows: Block, header: Header) -> Iterator[tuple[str, Block]]:

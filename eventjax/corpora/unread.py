@@ -28,6 +28,7 @@ _METADATA = re.compile(
     r"|unnamed: \d+",
     re.IGNORECASE,
 )
+_LABELS = re.compile(r"label|class|categor|tag", re.IGNORECASE)  # as in label_id
 
 
 @dataclass
@@ -67,7 +68,7 @@ class Unread:
 
 @lru_cache(maxsize=1024)
 def _is_metadata(name: str) -> bool:
-    return _METADATA.fullmatch(name) is not None
+    return bool(_METADATA.fullmatch(name)) and not _LABELS.search(name)
 
 
 def _size(value: Any) -> int:

@@ -72,11 +72,12 @@ UNSUPPORTED = [
     Unsupported("spaCy's DocBin", _suffix(".spacy")),
     Unsupported("WebAnno TSV", _begins(r'\s*"?#FORMAT=WebAnno'), "Export it as CoNLL 2002."),
     Unsupported(
-        "CoNLL-2009", _begins(r"\s*(?:#.*\s+)*1(?:\t[^\t\n]+){7}\t\d+(?:\t[^\t\n]+){3}\t[Y_]\t")
+        "CoNLL-2009", _begins(r"\s*(?:#.*+\s+)*+1(?:\t[^\t\n]+){7}\t\d+(?:\t[^\t\n]+){3}\t[Y_]\t")
     ),
     Unsupported("Universal PropBank 2", _begins(r"\s*# global\.columns =.* UP:")),
     Unsupported("CoNLL-U Plus", _is_conllu_plus, "Pick a column of tags with --label-column."),
     Unsupported("PubTator", _begins(r"\s*\d+\|t\|")),
+    Unsupported("fastText's labelled text", _begins(r"\s*__label__")),
     Unsupported("AMR", _begins(r"\s*# (?:AMR release|::id |::snt )")),
     Unsupported("a Penn Treebank parse", _suffix(".mrg", ".parse")),
     Unsupported(

@@ -35,6 +35,7 @@ def test_tokens_are_unchanged(sentences):
         "Dams NNS B-NP O\nburst VBD B-VP B-E\n",
         "1\tDams\tO\n2\tburst\tB-E\n",
         "Dams\tO\nburst\tE\n",
+        "Dams \tO\n burst\tB-E\n",
         '"Dams"\t"O"\n"burst"\t"B-E"\n',
     ],
 )
@@ -90,6 +91,7 @@ def test_writing_keeps_empty_tokens_second_labels_and_nested_spans(tmp_path):
     [
         (Sentence(["Rain"]), "not annotated"),
         (Sentence(["a\tb"], triggers=[]), "the token"),
+        (Sentence([" Rain"], triggers=[]), "the token"),
         (Sentence(["-DOCSTART-"], triggers=[]), "the token"),
         (Sentence(["Rain"], triggers=[Span(0, 1, "A|B")]), "the label"),
         (Sentence(["Rain"], triggers=[Span(0, 1, "A")] * 101), "more than 100 spans overlap"),

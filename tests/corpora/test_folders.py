@@ -1,3 +1,5 @@
+from argparse import Namespace
+
 from eventjax.corpora import formats
 
 APF = """<source_file><document><event TYPE="Life" SUBTYPE="{}"><event_mention><anchor>
@@ -48,3 +50,11 @@ def test_files_of_one_name_give_documents_of_several(save, tmp_path):
     save("T1\tE 0 4\tFire\n", "z/may.ann")
     ids = [document.id for document in formats.read(tmp_path)]
     assert ids == ["north/may", "june", "south/may", "x.md", "x.txt", "z/may"]
+
+
+def test_a_file_that_is_passed_over_changes_no_name(save, tmp_path):
+    *_, output = (save("Fire", name) for name in ("a/x.txt", "b/x.txt", "y.txt", "y.jsonl"))
+    documents = formats.stream_arguments(
+        tmp_path, Namespace(format=None, label_column=None), {output}
+    )
+    assert [document.id for document in documents] == ["a/x", "b/x", "y"]

@@ -6,8 +6,10 @@ import lzma
 import pytest
 
 from eventjax.corpora import formats, source
-from eventjax.document import Document, Sentence, Span
+from eventjax.corpora.splits import SAMPLE
+from eventjax.document import Document, Sentence, Span, sentences_of
 from eventjax.errors import UserError
+from eventjax.text.pairs import Answer
 
 COLUMNS = "Café\tO\nburns\tB-E\n"
 FIRE = "T1\tE 0 4\tFire\n"
@@ -199,3 +201,25 @@ def test_reading_leaves_the_garbage_collector_as_it_was(refusal, collecting):
         assert gc.isenabled() is collecting
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("name", formats.WRITERS)
+def test_what_is_written_reads_back(tmp_path, name):
+    documents = formats.read(SAMPLE / "test.txt")
+    if name == "answers":  # which hold one pair a document
+        pairs = [s for s in sentences_of(documents) if len(s.relations) == 1]
+        documents = [Document(str(number), [s]) for number, s in enumerate(pairs)]
+    path = tmp_path / f"a{formats.FORMATS[name].suffixes[0]}"
+    formats.write(documents, path)
+
+    def kept(documents):
+        found = list(sentences_of(documents))
+        return {
+            "jsonl": lambda: documents,
+            "answers": lambda: [(d.id, Answer.of(d)) for d in documents],
+            "props": lambda: [[(f.predicate, set(f.arguments)) for f in s.frames] for s in found],
+            "conll": lambda: [(s.tokens, s.triggers) for s in found],
+            "text": lambda: "".join(token for s in found for token in s.tokens),
+        }[name]()
+
+    assert kept(formats.read(path)) == kept(documents)

@@ -58,6 +58,7 @@ def test_an_unclear_label_column_must_be_chosen(sentences, refusal, header):
         ('token,label\n",O\nDams,O\n",O\n', "line 2: '\",O' is not CSV"),
         ("Dams,O\nburst,B-E\n", "line 1: 'Dams,O' is no header"),
         ("mot\tlabel\nfeu\tFIRE\n", "line 1: 'mot\\tlabel' is no header"),
+        ("The dams burst\t1\nAll is calm\t0\n", "line 1: 'The dams burst\\t1' is no header"),
         ("sent,word,tag\n1,a,O\n2,b,O\n1,c,O\n", "line 4: this row's id comes back"),
     ],
 )

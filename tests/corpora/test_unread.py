@@ -16,6 +16,7 @@ CONLLU = "1\tFire\t_\t_\t_\t_\t0\troot\t_\t"
 @pytest.mark.parametrize(
     ("content", "name", "kinds"),
     [
+        ([OURS | {"class_id": 4}], "a.jsonl", "the field 'class_id' (1)"),
         ([OURS | {"topic": "water"}] * 3, "a.jsonl", "the field 'topic' (3)"),
         ([{"text": "Dams burst", "spans": [SPAN, SPAN]}], "a.jsonl", "the field 'spans' (2)"),
         ([{"sentences": [{"tokens": WORDS, "ner": ["O"] * 2}]}], "a.jsonl", "the field 'ner' (2)"),
