@@ -1,8 +1,6 @@
 """Training and evaluation from start to finish, for the command line and for Python."""
 
 import logging
-import math
-import random
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,14 +10,15 @@ from eventjax import hosts
 from eventjax import workdir as workdirs
 from eventjax.config import MODELS, Settings
 from eventjax.config_files import load_config
-from eventjax.corpora.splits import Splits, load_splits
-from eventjax.document import Document, map_sentences
+from eventjax.corpora.splits import Splits, count_overlap, load_splits
+from eventjax.document import Document, map_sentences, only_gold
 from eventjax.labellers.chain import Chain
 from eventjax.labellers.labeller import Labeller, labeller_class
 from eventjax.scoring.balanced import balanced_score
 from eventjax.scoring.counts import Score
 from eventjax.scoring.documents import has_layer, score
 from eventjax.scoring.predicates import score_predicates
+from eventjax.scoring.relations import gold_for_relation
 from eventjax.scoring.tagged import seqeval_f1
 
 if TYPE_CHECKING:
@@ -43,14 +42,16 @@ def train(
         layer, metrics, details = labeller.layer, {}, outcome.details
         for name, documents in ("dev", splits.dev), ("test", splits.test):
             if has_layer(documents, layer):
-                split, gold, predicted = name, labeller.gold(documents), labeller.label(documents)
+                split, predicted = name, labeller.label(documents)
+                gold = gold_for_relation(documents, settings.relation)
                 metrics[name] = report_score(labeller, gold, predicted)
         if settings.relation:
             metrics[f"{split}_balanced"] = balanced_score(gold, predicted, settings.seed)
         if labeller.proposes:
             metrics[f"{split}_end_to_end"] = end_to_end(Chain([labeller]), gold, layer)
-            if layer == "frames":
-                details["end_to_end"] = metrics[f"{split}_end_to_end"]
+            details["end_to_end"] = metrics[f"{split}_end_to_end"]
+        if overlap := count_overlap(splits):
+            metrics["overlap"] = details["overlap"] = overlap
         workdirs.write_json(folder / "metrics.json", metrics)
         if not hosts.index():
             from eventjax.reports.run import Run, write_report
@@ -71,13 +72,16 @@ def train(
     return metrics
 
 
-def evaluate(chain: Chain, gold: list[Document], min_score: float = 0.0) -> dict[str, Score]:
-    """Each model's score with gold inputs; and the roles' when the chain has only the tokens."""
+def evaluate(chain: Chain, documents: list[Document], min_score: float = 0.0) -> dict[str, Score]:
+    """Each model's score with gold inputs; for roles and relations, also from tokens alone."""
     scores, finds_triggers = {}, any(model.layer == "triggers" for model in chain.labellers)
-    for model in (model for model in chain.labellers if has_layer(gold, model.layer)):
-        scores[model.layer] = report_score(model, model.gold(gold), model.predict(gold, min_score))
-        if model.layer == "frames" and (model.proposes or finds_triggers):
-            scores["frames_end_to_end"] = end_to_end(chain, gold, "frames", min_score)
+    for model in chain.labellers:
+        layer, gold = model.layer, gold_for_relation(only_gold(documents), model.settings.relation)
+        if not has_layer(gold, layer):
+            continue
+        scores[layer] = report_score(model, gold, model.predict(documents, min_score))
+        if model.proposes or (layer == "frames" and finds_triggers):
+            scores[f"{layer}_end_to_end"] = end_to_end(chain, gold, layer, min_score)
     return scores
 
 
@@ -93,10 +97,8 @@ def end_to_end(chain: Chain, gold: list[Document], layer: str, min_score: float 
 
 
 def read_splits(settings: Settings) -> Splits:
-    splits = load_splits(settings.data, settings.seed, settings.format, settings.label_column)
-    count = math.ceil(settings.train_share * len(splits.train))
-    kept = sorted(random.Random(settings.seed).sample(range(len(splits.train)), count))
-    return replace(splits, train=[splits.train[index] for index in kept])
+    reading = settings.format, settings.label_column
+    return load_splits(settings.data, settings.seed, *reading, settings.train_share)
 
 
 def report_score(labeller: Labeller, gold: list[Document], predicted: list[Document]) -> Score:
@@ -105,7 +107,7 @@ def report_score(labeller: Labeller, gold: list[Document], predicted: list[Docum
     result = score(gold, predicted, [layer])[layer]
     metric = selected if selected.startswith("seqeval") else "seqeval_micro"
     if unseen := sorted(set(result["per_label"]).difference(labeller.labels)):
-        log.info(f"Not in the training data, so never predicted: {', '.join(unseen)}.")
+        log.info(f"Not learned by the model, so never predicted: {', '.join(unseen)}.")
     if layer not in MODELS["tagger"]:
         return result
     return {

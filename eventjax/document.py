@@ -3,12 +3,15 @@
 A layer that is None is unannotated; an empty list is annotated, with nothing in it.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from eventjax.errors import UserError
 
 MAX_SENTENCE_TOKENS = 10_000
+SENTENCE_LAYERS = ("triggers", "entities", "frames", "relations")
+LAYERS = (*SENTENCE_LAYERS, "labels")
 
 Attention = list[tuple[float, list[float]]]  # a model's, on each sentence and on its words
 
@@ -84,3 +87,49 @@ def map_sentences(
 
 def sentences_of(documents: Iterable[Document]) -> Iterator[Sentence]:
     return (sentence for document in documents for sentence in document.sentences)
+
+
+def count_sentences(documents: Iterable[Document]) -> int:
+    return sum(len(document.sentences) for document in documents)
+
+
+def layers_of(documents: Iterable[Document]) -> set[str]:
+    """The layers with which any of the documents is annotated."""
+    holders = [holder for document in documents for holder in (document, *document.sentences)]
+    return {name for name in LAYERS if any(getattr(h, name, None) is not None for h in holders)}
+
+
+def without_layers(document: Document, layers: Collection[str]) -> Document:
+    """A copy that is not annotated with those layers."""
+    blanks: dict[str, Any] = {layer: None for layer in SENTENCE_LAYERS if layer in layers}
+    sentences = [replace(sentence, **blanks) for sentence in document.sentences]
+    labels = None if "labels" in layers else document.labels
+    return replace(document, sentences=sentences, labels=labels)
+
+
+def mark_predicted(documents: Iterable[Document], layer: str) -> list[Document]:
+    """Copies that add `layer` to those which a model wrote."""
+    return [
+        replace(d, predicted=list(dict.fromkeys([*(d.predicted or ()), layer]))) for d in documents
+    ]
+
+
+def only_gold(documents: Iterable[Document]) -> list[Document]:
+    """Without the layers that a model wrote."""
+    return [
+        d if d.predicted is None else replace(without_layers(d, d.predicted), predicted=None)
+        for d in documents
+    ]
+
+
+def only_predicted(documents: Iterable[Document]) -> list[Document]:
+    """Without the layers that were carried past a model. A document with no mark keeps all."""
+    return [
+        d if d.predicted is None else without_layers(d, set(LAYERS).difference(d.predicted))
+        for d in documents
+    ]
+
+
+def as_gold(document: Document) -> Document:
+    """A copy whose predicted layers count as annotation."""
+    return replace(document, predicted=None)

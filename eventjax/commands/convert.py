@@ -1,12 +1,11 @@
 """`eventjax convert`: any readable format to a writable one."""
 
 import argparse
-from pathlib import Path
 
 from eventjax.commands import destination
 from eventjax.corpora import formats
 from eventjax.corpora.output import held_back
-from eventjax.errors import UserError
+from eventjax.document import as_gold
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,13 +14,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--to", choices=formats.WRITERS, help="the output's format (default: by suffix, or jsonl)"
     )
+    parser.add_argument(
+        "--as-gold", action="store_true", help="let what a model wrote count as annotation"
+    )
     formats.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    output = arguments.output
-    write = destination.writer(output, arguments.to)
-    if output not in (None, "-") and Path(output).resolve() == Path(arguments.file).resolve():
-        raise UserError(f"The output {output} would replace the input. Choose another name.")
+    write = destination.writer(arguments.output, arguments.file, arguments.to)
+    documents = destination.read_input(arguments.file, arguments)
     with held_back():  # or `> FILE` could be left half written, or be read as it grows
-        write(formats.stream_arguments(arguments.file, arguments))
+        write(map(as_gold, documents) if arguments.as_gold else documents)

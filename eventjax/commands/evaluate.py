@@ -3,20 +3,21 @@
 import argparse
 
 from eventjax.api import evaluate
+from eventjax.commands import gold as gold_file
 from eventjax.commands import options
-from eventjax.corpora import formats
 from eventjax.errors import UserError
 from eventjax.reports.tables import print_scores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_models_and_file(parser)
+    gold_file.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
 
 
 def run(arguments: argparse.Namespace) -> None:
     chain = options.load_models(arguments)
-    gold = formats.read_arguments(arguments.file, arguments)
+    gold = gold_file.read(arguments.file, arguments)
     if not (scores := evaluate(chain, gold, arguments.min_score)):
         layers = " or ".join(model.layer for model in chain.labellers)
         raise UserError(

@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 
 from eventjax.corpora import formats
-from eventjax.corpora.splits import PREFIXES, load_splits
+from eventjax.corpora.membership import has_splits
+from eventjax.corpora.splits import load_splits
 from eventjax.document import Document
 from eventjax.features.vectors import Vectors
 from eventjax.reports.corpus import describe
@@ -39,5 +40,5 @@ def _read(arguments: argparse.Namespace) -> dict[str, list[Document]]:
 def _is_unsplit(data: str) -> bool:
     path = Path(data)
     if path.is_dir():
-        return not any(entry.name.lower().startswith(PREFIXES["train"]) for entry in path.iterdir())
+        return not has_splits(path)
     return data == "-" or path.exists()

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from eventjax import hosts
 from eventjax.commands import destination, options
-from eventjax.corpora import formats
 from eventjax.document import Document
 
 CHUNK_TOKENS = 200_000  # enough to fill the rows, while memory does not grow with the file
@@ -18,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    write = destination.writer(arguments.output, highlight=True)
+    write = destination.writer(arguments.output, arguments.file, models=arguments.model)
     chain = options.load_models(arguments)
-    chunks = _chunks(formats.stream_arguments(arguments.file, arguments))
+    chunks = _chunks(destination.read_input(arguments.file, arguments))
     documents = (done for chunk in chunks for done in chain.predict(chunk, arguments.min_score))
     if hosts.index():
         deque(documents, maxlen=0)

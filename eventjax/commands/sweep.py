@@ -1,14 +1,18 @@
 """`eventjax sweep --config CONFIG [--grid FIELD=A,B ...] [--seeds 0 1 2] [--output FILE]`"""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from eventjax.commands import options
+from eventjax.commands import destination, options
 from eventjax.config_files import parse_value, short_name
+from eventjax.corpora import guard
+from eventjax.corpora.membership import split_of
 from eventjax.errors import UserError
 from eventjax.runtime import keep_freed_memory
 from eventjax.sweeps import output
+from eventjax.sweeps.plan import Plan, make_plan
 from eventjax.sweeps.summary import failures
 from eventjax.sweeps.sweep import sweep
 
@@ -32,12 +36,27 @@ def run(arguments: argparse.Namespace) -> None:
     file = Path(arguments.output).expanduser() if arguments.output else None
     if file:
         output.check_output(file, Path(workdir).expanduser())
+        plan = make_plan(arguments.config, arguments.overrides, grid, seeds)
+        guard.refuse_replacing(file, {Path(arguments.config), *_inputs(plan, workdir)})
+        guard.refuse_joining(file, "table", "Choose another name.")
     table = sweep(arguments.config, workdir, arguments.overrides, grid, seeds)
     if file:
         output.write(table, file)
     print(output.as_json(table) if arguments.json else output.as_text(table), flush=True)
     if failed := failures(table):
         raise UserError(f"{len(failed)} of the runs failed. The same command tries them again.")
+
+
+def _inputs(plan: Plan, workdir: str) -> Iterator[Path]:
+    """All that the sweep reads, with its own runs."""
+    for run in Path(workdir).expanduser().glob("*/seed*"):
+        yield from destination.run_files(run)
+    for settings in (line.settings for line in plan.lines):
+        yield from (p for p in Path(settings.data).expanduser().glob("*") if split_of(p.name))
+        places = settings.vectors, settings.encoder, settings.pool
+        yield from (Path(place).expanduser() for place in places if place)
+        if settings.init_from:
+            yield from destination.run_files(settings.init_from)
 
 
 def _grid(words: list[str]) -> dict[str, list[Any]]:

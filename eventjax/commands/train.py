@@ -13,7 +13,7 @@ from eventjax.config import Settings
 from eventjax.config_files import load_config, short_name
 from eventjax.corpora.splits import SAMPLE
 from eventjax.labellers.labeller import CLASSICAL
-from eventjax.reports.tables import print_scores
+from eventjax.reports.tables import print_metrics
 from eventjax.runtime import keep_freed_memory
 
 log = logging.getLogger(__name__)
@@ -32,12 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     settings = Settings.of(config)
     corpus = re.sub(r"[^\w.-]+", "_", Path(settings.data).resolve().name)
     workdir = arguments.workdir or f"runs/{short_name(arguments.config)}-{corpus}"
-    metrics = train(config, workdir)
-    split = "test" if "test" in metrics else "dev"
-    print_scores({f"{settings.task}, {split}": metrics[split]}, as_json=False)
-    if settings.task == "frames" and (alone := metrics.get(f"{split}_end_to_end")):
-        roles, predicates = 100 * alone["f1"], 100 * alone["predicates"]["f1"]
-        print(f" From tokens alone: F1 {roles:.2f}   predicate F1 {predicates:.2f}")
+    print_metrics(train(config, workdir), settings.task)
     sys.stdout.flush()
     _say_what_next(arguments.config, settings, workdir)
 

@@ -1,22 +1,25 @@
 """A config's `data` as train, dev and test."""
 
 import logging
-import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
-from typing import TypeVar
 
-from eventjax.corpora import folders, formats
-from eventjax.document import Document
+from eventjax.corpora import folders, formats, membership
+from eventjax.corpora.checks import checked_documents
+from eventjax.corpora.copies import text_of, texts_of
+from eventjax.corpora.draws import draw_dev, draw_share
+from eventjax.corpora.membership import PREFIXES, Parts, split_of
+from eventjax.document import Document, count_sentences, sentences_of
 from eventjax.errors import UserError, suggest
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
+Data = str | os.PathLike[str] | Iterable[Document] | Mapping[str, Iterable[Document]]
 
 SAMPLE = Path(__file__).with_name("sample")
-PREFIXES = {"train": ("train",), "dev": ("dev", "valid"), "test": ("test",)}
 LAYOUT = "files or folders whose names start with train, dev (or valid) and test"
 
 
@@ -28,27 +31,66 @@ class Splits:
 
 
 def load_splits(
-    data: str, seed: int, format: str | None = None, label_column: str | None = None
+    data: Data,
+    seed: int,
+    format: str | None = None,
+    label_column: str | None = None,
+    train_share: float = 1.0,
 ) -> Splits:
-    """Reads a folder, `sample`, a named corpus or `tfds:NAME`. `seed` draws a missing dev."""
-    parts = _parts(data, format or None, label_column or None)
-    train, dev, test = (
-        [
-            document
-            for name, documents in parts.items()
-            if name.lower().startswith(prefixes)
-            for document in documents
-        ]
-        for prefixes in PREFIXES.values()
-    )
-    if not any(document.sentences for document in train):
-        raise UserError(f"{data} has no training sentences. It needs {LAYOUT}.")
-    if not any(document.sentences for document in dev):
-        train, dev = _draw_dev(train, data, random.Random(seed))
-    return Splits(train, dev, test)
+    """Reads a folder, `sample`, a named corpus or `tfds:NAME`, or takes documents.
+
+    Documents are a list to train on, or a dict of lists under train, dev and test. `seed` draws a
+    missing dev, and then `train_share` of train.
+    """
+    if isinstance(data, str | os.PathLike):
+        name, remedy = os.fspath(data), f"It needs {LAYOUT}."
+        parts = _read_parts(name, format or None, label_column or None)
+    else:
+        name, remedy = "data", 'Give a list of Documents, or a dict with one under "train".'
+        parts = _given_parts(data)
+    parts = membership.without_predictions(parts)
+    documents, origins = {}, {}
+    for split in PREFIXES:
+        own = {part: parts[part] for part in parts if split_of(part) == split}
+        own = membership.without_copies(own, split)
+        documents[split] = [document for part in own.values() for document in part]
+        origins[split] = _listed(list(own))
+    splits = Splits(**documents)
+    if not count_sentences(splits.train):
+        raise UserError(f"{name} has no training sentences. {remedy}")
+    if not count_sentences(splits.dev):
+        if count_sentences(splits.train) == 1:
+            raise UserError(f"{name} has one training sentence and no dev set. Add more data.")
+        splits.train, splits.dev = draw_dev(splits.train, seed)
+        origins["dev"] = "drawn from train, as there is no dev set"
+    splits.train = draw_share(splits.train, train_share, seed)
+    for split, kept in vars(splits).items():
+        if kept:
+            sizes = _counted(count_sentences(kept), "sentence"), _counted(len(kept), "document")
+            log.info(f"{split}: {' in '.join(sizes)} ({origins[split]})")
+    return splits
 
 
-def _parts(data: str, format: str | None, label_column: str | None) -> Mapping[str, list[Document]]:
+def count_overlap(splits: Splits) -> dict[str, dict[str, int]]:
+    """Under keys such as "test in train": how many `sentences`, `of` how many, where any."""
+    overlap = {}
+    for (seen, earlier), (scored, later) in combinations(vars(splits).items(), 2):
+        known = texts_of(sentences_of(earlier))
+        if shared := sum(text_of(sentence) in known for sentence in sentences_of(later)):
+            overlap[f"{scored} in {seen}"] = {"sentences": shared, "of": count_sentences(later)}
+    return overlap
+
+
+def _given_parts(data: Iterable[Document] | Mapping[str, Iterable[Document]]) -> Parts:
+    if not isinstance(data, Mapping):
+        return {"train": checked_documents(data, "data")}
+    for key in data:
+        if not (isinstance(key, str) and split_of(key)):
+            raise UserError(f"data has the key {key!r:.60}. Its keys are train, dev and test.")
+    return {key: checked_documents(items, f"data[{key!r}]") for key, items in data.items()}
+
+
+def _read_parts(data: str, format: str | None, label_column: str | None) -> Parts:
     folder = Path(data).expanduser()
     if data and folder.is_dir():
         return _read_folder(folder, format, label_column)
@@ -57,7 +99,7 @@ def _parts(data: str, format: str | None, label_column: str | None) -> Mapping[s
     if data.startswith("tfds:"):
         from eventjax.corpora import tfds
 
-        return tfds.load(data.removeprefix("tfds:"), label_column)
+        return dict(tfds.load(data.removeprefix("tfds:"), label_column))
     if folder.is_file():
         raise UserError(f"data is the file {data}. Give a folder of {LAYOUT}.")
     from eventjax.corpora import named
@@ -68,35 +110,22 @@ def _parts(data: str, format: str | None, label_column: str | None) -> Mapping[s
     return _read_folder(named.fetch(data))
 
 
-def _read_folder(
-    folder: Path, format: str | None = None, label_column: str | None = None
-) -> dict[str, list[Document]]:
-    prefixes = sum(PREFIXES.values(), ())
-    return {
-        path.name: formats.read(path, format, label_column)
-        for path in folders.entries(folder, formats.companions())
-        if path.name.lower().startswith(prefixes)
-    }
+def _read_folder(folder: Path, format: str | None = None, label_column: str | None = None) -> Parts:
+    parts = {}
+    for path in folders.entries(folder, formats.companions()):
+        if not split_of(path.name):
+            continue
+        if reason := membership.why_left_out(path):
+            log.warning(f"{path.name} is left out: {reason}.")
+        else:
+            parts[path.name] = formats.read(path, format, label_column)
+    return parts
 
 
-def _draw_dev(
-    documents: list[Document], data: str, generator: random.Random
-) -> tuple[list[Document], list[Document]]:
-    documents = [document for document in documents if document.sentences]
-    if len(documents) > 1:
-        train, dev = _draw_tenth(documents, generator)
-        log.info("There is no dev set: %d of train's documents serve as one.", len(dev))
-        return train, dev
-    (whole,) = documents
-    if len(whole.sentences) == 1:
-        raise UserError(f"{data} has one training sentence and no dev set. Add more data.")
-    kept, drawn = _draw_tenth(whole.sentences, generator)
-    log.info("There is no dev set: %d of train's sentences serve as one.", len(drawn))
-    return [replace(whole, sentences=kept)], [replace(whole, id=f"{whole.id}-dev", sentences=drawn)]
+def _listed(names: list[str], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
-def _draw_tenth(items: Sequence[T], generator: random.Random) -> tuple[list[T], list[T]]:
-    """The rest and the tenth, each in the order given."""
-    drawn = set(generator.sample(range(len(items)), max(1, len(items) // 10)))
-    rest = [item for index, item in enumerate(items) if index not in drawn]
-    return rest, [items[index] for index in sorted(drawn)]
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from eventjax.document import Document, Sentence, check_lengths, map_sentences
+from eventjax.document import Document, Sentence, check_lengths, map_sentences, mark_predicted
 from eventjax.errors import UserError
 from eventjax.scoring.threshold import at_least
+from eventjax.text.visible_tokens import label_visible
 
 if TYPE_CHECKING:
     from eventjax.labellers.labeller import Labeller
@@ -35,7 +36,8 @@ class Chain:
         for document in documents:
             check_lengths(document, "predict")
         for labeller in self.labellers:
-            documents = labeller.label(documents)
+            documents = label_visible(labeller.label, labeller.layer, documents)
+            documents = mark_predicted(documents, labeller.layer)
             if min_score:
                 sure = partial(at_least, min_score, layer=labeller.layer)
                 documents = map_sentences(documents, sure)

@@ -12,6 +12,7 @@ from eventjax.reports.drawing import render
 from eventjax.reports.examples import commonest_words, sample_examples
 from eventjax.reports.findings import examine
 from eventjax.reports.reliability import draw_reliability
+from eventjax.reports.tables import overlap_lines
 from eventjax.reports.templating import template
 from eventjax.reports.wording import WORDING
 from eventjax.scoring.tagged import seqeval_report
@@ -37,7 +38,8 @@ class Run:
 
     attention: for each dev document, (document, [(beta, [alpha of each token]) of each sentence])
     classifiers: {"name", "setting", "chosen", "cross_validation", "scores": {split: score}} each
-    end_to_end: the score of frames with predicted predicates, and under "predicates", theirs
+    end_to_end: the score from tokens alone; for frames, under "predicates", that of finding them
+    overlap: what `count_overlap` found
     temperature: what was fitted on dev to calibrate the scores
     sections: {"title", "text", "png": bytes or None, "table": a list of dicts or None} each
     """
@@ -106,6 +108,7 @@ def write_report(folder: Path, run: Run) -> None:
         sample_examples=sample_examples,
         commonest_words=commonest_words,
         attention=attention,
+        overlap=overlap_lines(run.details.get("overlap", {})),
     )
     footer = f"{source} {run.selection}".rstrip()
     files = pictures | {

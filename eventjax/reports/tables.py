@@ -29,6 +29,31 @@ def print_scores(scores: dict[str, Score], as_json: bool) -> None:
         print("\n".join(_table(layer, score) + _summary(score) for layer, score in scores.items()))
 
 
+def print_metrics(metrics: dict[str, Score], layer: str) -> None:
+    """Prints a run's score on test, or else on dev, with what qualifies it."""
+    split = "test" if "test" in metrics else "dev"
+    print_scores({f"{layer}, {split}": metrics[split]}, as_json=False)
+    if alone := metrics.get(f"{split}_end_to_end"):
+        if "predicates" in alone:
+            beside = f"predicate F1 {_cell(alone['predicates'], 'f1')}"
+        else:
+            beside = "(raw text; the figures above are on given pairs)"
+        print(f" From tokens alone: F1 {_cell(alone, 'f1')}   {beside}")
+    for line in overlap_lines(metrics.get("overlap", {})):
+        print(f" {line}")
+
+
+def overlap_lines(overlap: dict[str, dict[str, int]]) -> list[str]:
+    lines = []
+    for splits, counts in overlap.items():
+        scored, seen = splits.split(" in ")
+        lines.append(
+            f"Overlap: {counts['sentences']:,} of the {counts['of']:,} {scored} sentences are also "
+            f"in {seen}, which flatters the {scored} score."
+        )
+    return lines
+
+
 def _table(layer: str, score: Score) -> str:
     from rich import box
     from rich.console import Console

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from eventjax.document import Document
+from eventjax.document import Document, only_gold, only_predicted
 from eventjax.scoring.calibration import calibration_error, outcomes
 from eventjax.scoring.counts import Score
 from eventjax.scoring.frames import score_frames
@@ -22,7 +22,11 @@ SCORERS: dict[str, Callable[[list[Document], list[Document]], Score]] = {
 def score(
     gold: list[Document], predicted: list[Document], layers: Sequence[str] | None = None
 ) -> dict[str, Score]:
-    """One JSON-ready score object for each of `layers` (by default, all) that both sides have."""
+    """One JSON-ready score object for each of `layers` (by default, all) that both sides have.
+
+    Where documents list their `predicted` layers, those are no gold, and the rest no predictions.
+    """
+    gold, predicted = only_gold(gold), only_predicted(predicted)
     return {
         layer: SCORERS[layer](gold, predicted) | _calibration(gold, predicted, layer)
         for layer in (SCORERS if layers is None else layers)

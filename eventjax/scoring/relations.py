@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from statistics import fmean
 
-from eventjax.document import Document
+from eventjax.document import Document, Sentence, map_sentences
 from eventjax.scoring.alignment import Pair, align
 from eventjax.scoring.answers import as_answers, is_answers
 from eventjax.scoring.counts import Score, score_mentions
 from eventjax.scoring.mentions import Mention, Ranges, both_sides
-from eventjax.text.pairs import UNLABELLED
+from eventjax.text.pairs import OTHER, UNLABELLED
 
 Place = tuple[int, Ranges]  # a sentence's index and two ranges of its tokens, in the text's order
 
@@ -31,6 +32,19 @@ def score_relations(gold: list[Document], predicted: list[Document]) -> Score:
         "undirected_f1": either_way["f1"],
         "accuracy": _accuracy(places(pairs, UNLABELLED.__ne__), expected, found),
     }
+
+
+def gold_for_relation(documents: list[Document], label: str) -> list[Document]:
+    """The gold for a model of one relation: the others are Other, and unlabelled pairs stay so."""
+
+    def narrowed(sentence: Sentence) -> Sentence:
+        kept = [
+            pair if pair.label in (label, UNLABELLED) else replace(pair, label=OTHER)
+            for pair in sentence.relations or ()
+        ]
+        return replace(sentence, relations=kept) if kept else sentence
+
+    return map_sentences(documents, narrowed) if label else documents
 
 
 def scored_sides(pairs: list[Pair]) -> tuple[list[Mention], list[Mention]]:

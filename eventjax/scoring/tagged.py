@@ -1,18 +1,15 @@
-"""Annotations as BIO tags, and seqeval's view of them.
+"""seqeval's figures and report, over all the spans.
 
 seqeval is imported where it is used, because it imports scikit-learn.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from contextlib import AbstractContextManager
-from itertools import groupby, zip_longest
 from warnings import catch_warnings
 
-from eventjax.document import Document, Sentence, Span
+from eventjax.document import Document, Sentence
 from eventjax.scoring.alignment import Pair, align
-from eventjax.scoring.mentions import PREDICATE_LABELS
-from eventjax.text.tags import to_bio
+from eventjax.scoring.mentions import PREDICATE_LABELS, Mention, both_sides, ranges_of
 
 SEQEVAL_METRICS = ("seqeval_micro", "seqeval_macro", "seqeval_strict_micro", "seqeval_strict_macro")
 
@@ -49,43 +46,37 @@ def _quietly() -> AbstractContextManager:
     return catch_warnings(action="ignore", category=FutureWarning)
 
 
-def tag_sequences(pairs: list[Pair], layer: str) -> Iterator[tuple[Tags, Tags]]:
-    """Gold and predicted tags: of each sentence, or for frames of each predicate."""
-    for pair in pairs:
-        length = len(pair.gold.tokens)
-        gold, predicted = _sequences(pair.gold, layer), _sequences(pair.predicted, layer)
-        for key in gold | predicted:
-            for truth, guess in zip_longest(gold[key], predicted[key]):
-                yield to_bio(truth or [], length), to_bio(guess or [], length)
+def seqeval_sides(pairs: list[Pair], layer: str) -> tuple[list[Mention], list[Mention]]:
+    """Gold and predicted spans as seqeval counts them: each piece of an argument is one."""
+    if layer != "frames":
+        return both_sides(pairs, layer)
 
+    def pieces(sentence: Sentence, index: int, with_characters: bool) -> list[Mention]:
+        return [
+            Mention(
+                index, frame.predicate, *ranges_of([span], sentence, with_characters), span.label
+            )
+            for frame in sentence.frames or ()
+            for span in frame.arguments
+            if span.label not in PREDICATE_LABELS
+        ]
 
-def _sequences(sentence: Sentence, layer: str) -> dict[int | None, list[list[Span]]]:
-    """The spans of each tag sequence, by predicate: one token can head several frames."""
-    sequences: dict[int | None, list[list[Span]]] = defaultdict(list)
-    if layer == "frames":
-        for frame in sentence.frames or ():
-            roles = [span for span in frame.arguments if span.label not in PREDICATE_LABELS]
-            sequences[frame.predicate].append(roles)
-    else:
-        sequences[None].append(getattr(sentence, layer) or [])
-    return sequences
+    gold, predicted = [], []
+    for index, pair in enumerate(pairs):
+        gold += pieces(pair.gold, index, pair.has_characters)
+        predicted += pieces(pair.predicted, index, pair.has_characters)
+    return gold, predicted
 
 
 def _seqeval_input(pairs: list[Pair], layer: str) -> tuple[list[Tags], list[Tags]] | None:
-    """None if every tag is O, on which seqeval gives NaN or raises.
+    """None if there are no spans, on which seqeval gives NaN or raises.
 
-    seqeval is slow per token, so a stretch where neither side starts or ends a span is cut to
-    one token. The same spans match, so no figure changes.
+    Each span is a sequence of one token, since a row of tags would hide those that overlap.
     """
+    expected, found = map(Counter, seqeval_sides(pairs, layer))
     gold, predicted = [], []
-    for sequences in tag_sequences(pairs, layer):
-        kept: list[tuple[str, str]] = []
-        for (truth, guess), run in groupby(zip(*sequences, strict=True)):
-            if truth[0] == "B" or guess[0] == "B":
-                kept += run
-            elif kept:
-                kept.append((truth, guess))
-        if kept:
-            gold.append([truth for truth, _ in kept])
-            predicted.append([guess for _, guess in kept])
+    for mention, count in (expected | found).items():
+        for copy in range(count):
+            gold.append([f"B-{mention.label}" if copy < expected[mention] else "O"])
+            predicted.append([f"B-{mention.label}" if copy < found[mention] else "O"])
     return (gold, predicted) if gold else None

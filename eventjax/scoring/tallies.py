@@ -8,12 +8,11 @@ import numpy as np
 
 from eventjax.document import Document
 from eventjax.scoring import labels as document_labels
-from eventjax.scoring.alignment import Pair, align
+from eventjax.scoring.alignment import align
 from eventjax.scoring.counts import matches
 from eventjax.scoring.mentions import Mention, both_sides
 from eventjax.scoring.relations import scored_sides
-from eventjax.scoring.tagged import tag_sequences
-from eventjax.text.tags import from_bio
+from eventjax.scoring.tagged import seqeval_sides
 
 Sides = tuple[list[Mention], list[Mention]]
 
@@ -63,18 +62,5 @@ def _sides(
         return len(known), document_labels.both_sides(gold, predicted)
     pairs = align(gold, predicted, layer)
     if metric.startswith("seqeval"):
-        return len(pairs), _tagged_sides(pairs, layer)
+        return len(pairs), seqeval_sides(pairs, layer)
     return len(pairs), scored_sides(pairs) if layer == "relations" else both_sides(pairs, layer)
-
-
-def _tagged_sides(pairs: list[Pair], layer: str) -> Sides:
-    """The spans that seqeval sees. Our tags are well-formed, so its strict mode sees the same."""
-    sides: Sides = [], []
-    for index, pair in enumerate(pairs):
-        for number, sequences in enumerate(tag_sequences([pair], layer)):
-            for side, tags in zip(sides, sequences, strict=True):
-                side.extend(
-                    Mention(index, number, ((span.start, span.end),), (), span.label)
-                    for span in from_bio(tags)
-                )
-    return sides

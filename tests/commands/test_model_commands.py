@@ -32,7 +32,9 @@ def test_predict_then_score_equals_evaluate_equals_training(run, roles):
     assert run("predict", "--model", roles, TEST, "--output", "out.jsonl")[:2] == (0, "")
     scores = json.loads(run("score", TEST, "out.jsonl", "--json")[1])
     assert scores["frames"].items() <= trained.items()
-    assert scores["triggers"]["f1"] == 1  # other layers pass through
+    assert list(scores) == ["frames"]
+    carried = eventjax.read("out.jsonl")[0].sentences[0].triggers
+    assert carried == eventjax.read(TEST)[0].sentences[0].triggers != []
 
 
 def test_an_empty_file_gives_empty_output(run, roles, tmp_path):

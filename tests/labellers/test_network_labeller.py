@@ -56,14 +56,15 @@ def test_any_length_is_labelled_in_order_with_a_handful_of_compilations(roles):
 def test_a_sentence_of_5000_tokens_leaves_its_neighbours_unchanged(roles, sample):
     model, long = eventjax.load(roles), Sentence(["rain"] * 5000, frames=[Frame(0)])
     among = model.predict([sample.test[0], Document("long", [long]), sample.test[1]])
-    assert eventjax.score(among[::2], model.predict(sample.test[:2]))["frames"]["f1"] == 1
+    gold = [as_gold(document) for document in among[::2]]
+    assert eventjax.score(gold, model.predict(sample.test[:2]))["frames"]["f1"] == 1
 
 
 def test_nothing_to_label_is_no_error(roles):
     model = eventjax.load(roles)
     assert model.predict([]) == []
     empty = Document("d", [Sentence(["Hello"], frames=[]), Sentence([], frames=[])])
-    assert model.predict(empty) == [empty]
+    assert model.predict(empty) == [Document("d", empty.sentences, predicted=["frames"])]
 
 
 @pytest.mark.parametrize("tune", [False, True])
