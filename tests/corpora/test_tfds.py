@@ -73,10 +73,17 @@ def test_a_config_can_name_it():
     assert triggers(load_splits("tfds:tiny_floods", seed=0).dev) == {"Dry days": []}
 
 
-def test_another_field_as_the_tags():
+def test_another_field_as_the_tags(monkeypatch):
+    for split in ("train", "validation"):
+        monkeypatch.setitem(EXAMPLES, split, EXAMPLES["test"])
     assert triggers(tfds.load("tiny_floods", "pos")["test"]) == {"Rain": [Span(0, 1, "NOUN")]}
     with pytest.raises(UserError, match=r"no list named poss\. Did you mean pos"):
         tfds.load("tiny_floods", "poss")
+
+
+def test_a_field_that_is_not_tags_is_refused():
+    with pytest.raises(UserError, match="'ADJ', 'NOUN', 'VERB' are not tags"):
+        tfds.load("tiny_floods", "pos")
 
 
 def test_tokens_and_tags_of_unequal_length(monkeypatch):
