@@ -56,7 +56,7 @@ def test_any_length_is_labelled_in_order_with_a_handful_of_compilations(roles):
 def test_a_sentence_of_5000_tokens_leaves_its_neighbours_unchanged(roles, sample):
     model, long = eventjax.load(roles), Sentence(["rain"] * 5000, frames=[Frame(0)])
     among = model.predict([sample.test[0], Document("long", [long]), sample.test[1]])
-    gold = [as_gold(document) for document in among[::2]]
+    gold = [replace(document, predicted=None) for document in among[::2]]
     assert eventjax.score(gold, model.predict(sample.test[:2]))["frames"]["f1"] == 1
 
 

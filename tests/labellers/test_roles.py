@@ -117,7 +117,8 @@ def test_min_score_keeps_exactly_what_is_as_probable(roles, sample):
 
 def test_the_temperature_is_the_best_on_dev_and_changes_no_label(roles, sample):
     model = eventjax.load(roles)
-    fitted, labelled, losses = model.temperature, model.predict(sample.dev), {}
+    fitted, losses = model.temperature, {}
+    labelled = [replace(document, predicted=None) for document in model.predict(sample.dev)]
     for temperature in fitted, 1.0, fitted * 1.2, max(0.5, fitted / 1.2):
         model.temperature = temperature
         predicted = model.predict(sample.dev)
