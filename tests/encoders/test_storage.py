@@ -23,8 +23,8 @@ COMMIT = "5" * 40
 @pytest.fixture(autouse=True)
 def restart(monkeypatch):
     """Forgets what the process knows, before each test and whenever it is called."""
-    monkeypatch.setattr(module, "_SHARED", WeakValueDictionary())
-    return module._SHARED.clear
+    monkeypatch.setattr(module, "_CACHES", WeakValueDictionary())
+    return module._CACHES.clear
 
 
 @pytest.fixture(autouse=True)
