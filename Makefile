@@ -1,24 +1,31 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+PYTEST_FLAGS ?= -n 2 --dist loadscope
 
-.PHONY: run test
+BIN := $(VENV)/bin
 
-run: .venv/installed
+.PHONY: run test lint pytest
+
+run: $(VENV)/installed
 	$(BIN)/python -m eventjax.main --config configs/db_lstm8.py
 
-test: .venv/installed-dev
+test: lint pytest
+
+lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n 2 --dist loadscope
+
+pytest: $(VENV)/installed-dev
+	$(BIN)/pytest -q $(PYTEST_FLAGS)
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e .
+$(VENV)/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q $(PIP_FLAGS) -e .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[dev]'
-	touch $@ .venv/installed
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q $(PIP_FLAGS) -e '.[dev]'
+	touch $@ $(VENV)/installed

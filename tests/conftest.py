@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,11 +9,28 @@ import eventjax
 from eventjax.corpora.splits import load_splits
 from tests.encoder_fixture import tiny_encoder  # noqa: F401
 
+HAS_GENSIM = sys.version_info < (3, 14)  # as in pyproject.toml
+collect_ignore = [] if HAS_GENSIM else ["features/test_vector_files.py"]
+
 
 def pytest_configure(config):
-    """Two CPU devices on any machine, and one compilation cache that is not the user's."""
+    """Two CPU devices on any machine, and one compilation cache that is not the user's.
+
+    The models are tiny, so most of the time goes to tracing and compiling them.
+    """
     os.environ.setdefault("JAX_NUM_CPU_DEVICES", "2")
     os.environ["EVENTJAX_CACHE"] = str(config.rootpath / ".pytest_cache" / "eventjax")
+    os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
+    gc.set_threshold(100_000)  # tracing makes millions of objects, and few are garbage
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """Skips a test that needs gensim on a Python that has none."""
+    if call.excinfo and not HAS_GENSIM and "No module named 'gensim'" in str(call.excinfo.value):
+        call.excinfo = pytest.CallInfo.from_call(lambda: pytest.skip("no gensim"), "call").excinfo
+    return (yield)
 
 
 @pytest.fixture(scope="session")
