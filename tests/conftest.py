@@ -10,7 +10,9 @@ from eventjax.corpora.splits import load_splits
 from tests.encoder_fixture import tiny_encoder  # noqa: F401
 
 HAS_GENSIM = sys.version_info < (3, 14)  # as in pyproject.toml
-collect_ignore = [] if HAS_GENSIM else ["features/test_fasttext.py", "features/test_vector_files.py"]
+collect_ignore = (
+    [] if HAS_GENSIM else ["features/test_fasttext.py", "features/test_vector_files.py"]
+)
 
 
 def pytest_configure(config):
