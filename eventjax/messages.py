@@ -3,10 +3,16 @@
 import logging
 import re
 
-from eventjax.reports.quoting import one_line
-
 MAX_CHARACTERS = 1000
 _LONG_WORD = re.compile(r"(\S{100})\S{100,}(\S{100})")  # longer than a path
+_BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
+# Controls, halves of surrogate pairs, and overrides of direction. Joiners are part of spelling.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def one_line(text: str) -> str:
+    """Running text. A character that a terminal would obey is spelt out, as `\\x1b`."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _BREAKS.sub(" ", text))
 
 
 def printable(message: str) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from eventjax.corpora import folders, formats, guard, output
-from eventjax.corpora.source import Source
 from eventjax.document import Document
 
 log = logging.getLogger(__name__)
@@ -58,20 +57,7 @@ def read_input(path: str, arguments: argparse.Namespace) -> Iterator[Document]:
         return formats.stream_arguments(source, arguments)
     for file in sorted(earlier):
         log.info(f"{file} is an earlier output, and is not read.")
-    return _read_files(source, [file for file in files if file not in earlier], arguments)
-
-
-def _read_files(
-    folder: Path, files: list[Path], arguments: argparse.Namespace
-) -> Iterator[Document]:
-    """With the ids that reading the whole folder gives to namesakes."""
-    names = folders.names(folder, files)
-    for file in files:
-        stem = Source(file, "").stem
-        for document in formats.stream_arguments(file, arguments):
-            if file in names and document.id.startswith(stem):
-                document.id = names[file] + document.id.removeprefix(stem)
-            yield document
+    return formats.stream_arguments(source, arguments, without=earlier)
 
 
 def run_files(workdir: str | Path) -> list[Path]:

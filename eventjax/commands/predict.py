@@ -8,7 +8,7 @@ from eventjax import hosts
 from eventjax.commands import destination, options
 from eventjax.document import Document
 
-CHUNK_TOKENS = 200_000  # enough to fill the rows, while memory does not grow with the file
+CHUNK_TOKENS = 50_000  # enough to fill the rows, while memory does not grow with the file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

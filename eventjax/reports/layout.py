@@ -8,7 +8,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from eventjax.document import Document, Frame, Sentence, Span
-from eventjax.reports.quoting import one_line, shorten
+from eventjax.messages import one_line
+from eventjax.reports.quoting import shorten
 from eventjax.scoring.mentions import PREDICATE_LABELS
 from eventjax.scoring.projection import characters
 from eventjax.text.pairs import OTHER, UNLABELLED
