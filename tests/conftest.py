@@ -30,7 +30,7 @@ def pytest_configure(config):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     """Skips a test that needs gensim on a Python that has none."""
-    if call.excinfo and not HAS_GENSIM and "No module named 'gensim'" in str(call.excinfo.value):
+    if call.excinfo and not HAS_GENSIM and "needs gensim" in str(call.excinfo.value):
         call.excinfo = pytest.CallInfo.from_call(lambda: pytest.skip("no gensim"), "call").excinfo
     return (yield)
 

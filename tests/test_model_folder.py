@@ -1,5 +1,4 @@
 import shutil
-import uuid
 
 import pytest
 
@@ -21,7 +20,7 @@ def other(tiny, tmp_path_factory):
     return eventjax.load(workdir)
 
 
-@pytest.mark.parametrize("address", ["~/kept", f"memory://{uuid.uuid4()}/kept", "file://HOME/kept"])
+@pytest.mark.parametrize("address", ["~/kept", "memory://saved-models/kept", "file://HOME/kept"])
 def test_a_model_is_saved_where_it_is_asked_and_replaces_another_whole(
     address, model, other, tmp_path, monkeypatch
 ):

@@ -13,6 +13,7 @@ import numpy as np
 
 from eventjax.errors import UserError
 from eventjax.features.arrays import load_arrays, pack_words, save_arrays, unpack_words
+from eventjax.features.needs_gensim import require_gensim
 
 FILE = "doc2vec.npz"
 TOKENS_READ = 1_500_000  # over all epochs, so that a small corpus is read more often
@@ -29,6 +30,7 @@ class Doc2Vec:
 
     @classmethod
     def fit(cls, texts: Sequence[Sequence[str]], size: int, seed: int) -> Self:
+        require_gensim("doc2vec")
         from gensim.models.doc2vec import TaggedDocument
 
         tokens = sum(map(len, texts))
@@ -49,6 +51,7 @@ class Doc2Vec:
         gensim's `infer_vector` starts from Python's hash of the text, which varies by process,
         and draws on from where the last text stopped. Here each starts from zero and one seed.
         """
+        require_gensim("doc2vec")
         from gensim.models.doc2vec_inner import train_document_dbow
 
         distinct: dict[tuple[str, ...], int] = {}

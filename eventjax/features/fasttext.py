@@ -3,6 +3,7 @@
 import logging
 
 from eventjax.errors import UserError
+from eventjax.features.needs_gensim import require_gensim
 from eventjax.features.subwords import MAX_CHARACTERS, Subwords
 from eventjax.features.vectors import Vectors
 
@@ -16,6 +17,7 @@ BUCKETS_PER_WORD, MOST_BUCKETS = 2, 200_000  # fastText's own two million would 
 
 def train_vectors(texts: list[list[str]], size: int, seed: int) -> Vectors:
     """Skip-gram with subwords (Bojanowski et al. 2017), centred on the mean word."""
+    require_gensim("train_vectors")
     from gensim.models import FastText
 
     texts = [[_trainable(token) for token in tokens] for tokens in texts]

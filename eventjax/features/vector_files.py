@@ -7,10 +7,11 @@ import zlib
 from pathlib import Path
 from typing import IO, NamedTuple
 
-import gensim
 import numpy as np
+import smart_open
 
 from eventjax.errors import UserError
+from eventjax.features.needs_gensim import require_gensim
 from eventjax.features.subwords import Subwords
 from eventjax.features.vector_text import HEADER, count_numbers, read_text
 
@@ -52,8 +53,8 @@ def read_vectors(path: Path) -> VectorFile:
 
 
 def _read(path: Path) -> VectorFile:
-    name = str(path.absolute())  # gensim takes some relative names for addresses
-    with gensim.utils.open(name, "rb") as stream:
+    name = str(path.absolute())  # smart_open takes some relative names for addresses
+    with smart_open.open(name, "rb") as stream:
         head = stream.read(2**16)
         stream.seek(0)
         for magic, problem in REFUSED.items():
@@ -78,10 +79,11 @@ def _is_word2vec_binary(head: bytes) -> bool:
 
 
 def _read_word2vec_binary(name: str) -> VectorFile:
+    require_gensim(f"{name}, in word2vec's binary format,")
+    from gensim.models import KeyedVectors
+
     # The word2vec program cuts long words in the middle of a character, hence "replace".
-    keyed = gensim.models.KeyedVectors.load_word2vec_format(
-        name, binary=True, unicode_errors="replace"
-    )
+    keyed = KeyedVectors.load_word2vec_format(name, binary=True, unicode_errors="replace")
     words = list(keyed.key_to_index)  # index_to_key holds a None for each repeated word
     return VectorFile(words, keyed.vectors[: len(words)])
 

@@ -53,7 +53,12 @@ class Cloud:
         self.environment["TMPDIR"] = str(folder)
 
         shutil.copytree(ROOT / "launch", self.clone / "launch")
-        for name in ["eventjax/__init__.py", "eventjax/errors.py", "configs/db_lstm8.py"]:
+        for name in [
+            "eventjax/__init__.py",
+            "eventjax/errors.py",
+            "eventjax/messages.py",
+            "configs/db_lstm8.py",
+        ]:
             self.write(name, (ROOT / name).read_text())
         self.write("pyproject.toml", "")
         self.write(".gitignore", "__pycache__/\nignored/\n")
