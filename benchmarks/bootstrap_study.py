@@ -17,7 +17,7 @@ from typing import Any
 
 from eventjax import workdir as workdirs
 from eventjax.api import read_splits
-from eventjax.bootstrapping.rounds import Rounds
+from eventjax.recipes.bootstrapping.rounds import Rounds
 from eventjax.config import Settings
 from eventjax.config_files import load_config
 from eventjax.errors import UserError

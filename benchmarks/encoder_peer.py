@@ -13,7 +13,7 @@ from flair.data import Sentence
 from flair.embeddings import TransformerWordEmbeddings
 
 from eventjax.corpora.splits import load_splits
-from eventjax.encoders.encoder import Encoder
+from eventjax.transformer.frozen import FrozenTransformer
 from eventjax.runtime import keep_freed_memory
 from eventjax.timing import race
 
@@ -33,7 +33,7 @@ def main(data: str, model: str = "google-bert/bert-base-cased") -> None:
     keep_freed_memory()
     sentences = sorted(draw(data), key=len)  # which spares Flair most of its padding
     peer = TransformerWordEmbeddings(model, layers="-1", subtoken_pooling="mean", fine_tune=False)
-    encoder = Encoder.open(model, str(peer.model.config.num_hidden_layers))
+    encoder = FrozenTransformer.open(model, str(peer.model.config.num_hidden_layers))
     theirs = [Sentence(list(words)) for words in sentences]
 
     def run_eventjax() -> None:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from benchmarks.torch_tagger import TorchTagger
-from eventjax.features.packing import Layout, Plan
+from eventjax.packing.rows import Layout, Plan
 from eventjax.tasks.examples import Examples
 from eventjax.timing import Workload
 

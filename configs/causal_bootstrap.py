@@ -4,8 +4,8 @@ pairs of its training data (DBpedia, Google Summer of Code 2021). See docs/relat
 Variants: `:lstm` (the default) is the three-part LSTM, `:logreg` logistic regression on Doc2Vec,
 `:relations` the BiLSTM with attention.
 
-Departures: a match is added only if the classifier believes it, and at a lower weight
-(--config.selection=source adds them all); dev picks the round to keep.
+Departures: dev picks the round to keep; --config.selection=believed adds only the matches that
+the classifier believes, and at a lower weight.
 
     eventjax --config causal_bootstrap --config.data=semeval2010_task8 \
         --config.vectors=glove-wiki-gigaword-300 --config.pool=WIKIEXTRACTOR_FOLDER

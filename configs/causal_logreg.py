@@ -16,6 +16,7 @@ def get_config():
         model="pair_logreg",
         relation="Cause-Effect",
         doc2vec=100,
+        negatives=1.0,  # so that on raw text it does not link any two words near a cue
         class_weights=1.0,
         select_by="f1",
     )

@@ -1,7 +1,8 @@
 """Event triggers with a supervised document vector: DEEB-RNN (Zhao, Jin, Wang & Cheng 2018).
 
 Variants: `:0` has no supervised attention, `:1` on words, `:2` on sentences, `:3` (the default)
-on both; `:bigru` is the detector alone. To run on raw text, train with --config.entities=false.
+on both; `:bigru` is the detector alone. The paper's entity types are
+--config.entities=true; without them, the model runs on raw text.
 
 Departures: Adam with averaging in place of SGD; characters; a recall bias; BIO tags, so that a
 trigger may have several words. Gold attention is divided by its sum.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 # Imported on first use, so that commands that need no JAX start without it.
 _HOMES = {
-    "Chain": "labellers.chain",
+    "Chain": "model.predictor",
     "Document": "document",
     "Frame": "document",
     "Relation": "document",
@@ -13,18 +13,17 @@ _HOMES = {
     "Span": "document",
     "UserError": "errors",
     "keep_freed_memory": "runtime",
-    "load": "labellers.labeller",
+    "load": "recipes.loading",
     "load_config": "config_files",
     "read": "corpora.formats",
     "score": "scoring.documents",
     "sweep": "sweeps.sweep",
-    "train": "api",
+    "train": "runs",
     "write": "corpora.formats",
 }
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
-    from eventjax.api import train as train
     from eventjax.config_files import load_config as load_config
     from eventjax.corpora.formats import read as read
     from eventjax.corpora.formats import write as write
@@ -34,8 +33,9 @@ if TYPE_CHECKING:
     from eventjax.document import Sentence as Sentence
     from eventjax.document import Span as Span
     from eventjax.errors import UserError as UserError
-    from eventjax.labellers.chain import Chain as Chain
-    from eventjax.labellers.labeller import load as load
+    from eventjax.model.predictor import Chain as Chain
+    from eventjax.recipes.loading import load as load
+    from eventjax.runs import train as train
     from eventjax.runtime import keep_freed_memory as keep_freed_memory
     from eventjax.scoring.documents import score as score
     from eventjax.sweeps.sweep import sweep as sweep

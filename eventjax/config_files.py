@@ -1,20 +1,16 @@
 """Finding a config by path or name, and applying `--config.FIELD=VALUE` to it."""
 
 import inspect
+import json
 import runpy
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from eventjax.config import field_type
+from eventjax.config import Fields, built_in_defaults
 from eventjax.errors import UserError, suggest
-
-if TYPE_CHECKING:
-    from ml_collections import ConfigDict
-
-    from eventjax.sweeps.study import Study
 
 _PACKAGE = Path(__file__).parent
 # The wheel carries the configs inside the package; a checkout has them beside it.
@@ -22,34 +18,28 @@ BUNDLED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-def load_config(name: str, overrides: Iterable[str] = ()) -> "ConfigDict":
+def load_config(name: str, overrides: Iterable[str] = ()) -> Fields:
     """The config `PATH[:VARIANT]` or `NAME[:VARIANT]`, changed by `--config.FIELD=VALUE` words."""
-    config = _run(*_locate(name))
+    path, variant = locate(name)
+    config = _run(path, variant)
+    if path.resolve().parent == BUNDLED.resolve():
+        object.__setattr__(config, "_shipped", config.to_dict())  # beside its fields
     with config.unlocked(), config.ignore_type():
         for field, value in parse_overrides(overrides).items():
             config[field] = value
     return config
 
 
-def load_study(name: str, config: "ConfigDict") -> "Study | None":
-    """What the file's `get_study` makes of a config, if it has one."""
-    from eventjax.sweeps.study import Study
-
-    path, _ = _locate(name)
-    with _blaming(path):
-        get_study = runpy.run_path(str(path)).get("get_study")
-        if get_study is None:
-            return None
-        if not isinstance(study := get_study(config), Study):
-            raise UserError("get_study(config) must return a Study of eventjax.sweeps.study.")
-        return study
+def shipped_values(config: Any) -> dict[str, Any]:
+    """The values that a config had from a file of the package's, before any change."""
+    return getattr(config, "__dict__", {}).get("_shipped", {})
 
 
 def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
     changes = {}
     for word in words:
         field, equals, text = word.removeprefix("--config.").partition("=")
-        if not equals and field_type(field) is not bool:
+        if not equals and type(built_in_defaults().get(field, False)) is not bool:
             raise UserError(f"{word} has no value. Write {word}=VALUE, with no space.")
         changes[field] = parse_value(field, text if equals else "true", "--config.")
     return changes
@@ -57,7 +47,11 @@ def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
 
 def parse_value(field: str, text: str, option: str) -> Any:
     """`option` is what stood before the field on the command line."""
-    kind = field_type(field)
+    if field not in built_in_defaults():  # an outside component's, which will check it
+        with suppress(ValueError):
+            return json.loads(text.lower())
+        return text
+    kind = type(built_in_defaults()[field])
     try:
         return _TRUTH[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):
@@ -67,11 +61,11 @@ def parse_value(field: str, text: str, option: str) -> Any:
 
 def short_name(name: str) -> str:
     """`db_lstm8_paper` for `configs/db_lstm8.py:paper`."""
-    path, variant = _locate(name)
+    path, variant = locate(name)
     return f"{path.stem}_{variant}" if variant else path.stem
 
 
-def _locate(name: str) -> tuple[Path, str]:
+def locate(name: str) -> tuple[Path, str]:
     file, variant = name, ""
     if ":" in name and not Path(name).is_file():
         file, variant = name.rsplit(":", 1)
@@ -83,20 +77,19 @@ def _locate(name: str) -> tuple[Path, str]:
     raise UserError(f"There is no config {file!r}. {suggest(Path(file).stem, bundled)}")
 
 
-def _run(path: Path, variant: str) -> "ConfigDict":
-    from ml_collections import ConfigDict
-
-    with _blaming(path):
+def _run(path: Path, variant: str) -> Fields:
+    with blaming(path):
         get_config = runpy.run_path(str(path)).get("get_config")
         if get_config is None:
             raise UserError("a config file must define get_config(), as those in configs/ do.")
         if variant and not inspect.signature(get_config).parameters:
             raise UserError(f"there are no variants. Leave out ':{variant}'.")
-        return ConfigDict(get_config(variant) if variant else get_config())
+        config = get_config(variant) if variant else get_config()
+        return config if isinstance(config, Fields) else Fields(config)
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the file is the user's code, so any failure is theirs to fix

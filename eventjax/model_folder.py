@@ -1,4 +1,4 @@
-"""Putting a saved model in its place, on disk or in a bucket, without mixing it with another."""
+"""A saved model's folder, on disk or in a bucket: finding it, and never mixing two models in it."""
 
 import filecmp
 import re
@@ -6,16 +6,40 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from eventjax.buckets import Bucket, is_remote
 from eventjax.errors import UserError
-from eventjax.saving import draft_folder
-from eventjax.workdir import MANIFEST, MODEL
+from eventjax.saving import draft_folder, duplicate
+from eventjax.workdir import MANIFEST, MODEL, read_record
 
 # What any model keeps in its folder. Other files there are the user's, and stay.
 _PART = re.compile(
-    r"(model\.json|weights\.npz|doc2vec\.npz|vectors\.json|vectors-.*\.npy|predicates|encoder)(/.*)?"
+    r"(model\.json|weights\.npz|doc2vec\.npz|vectors\.json|vectors-.*\.npy|predicates|encoder|chain)(/.*)?"
 )
+
+
+def open_model(workdir: str | Path) -> tuple[Path, dict[str, Any]]:
+    """The folder of a workdir's model, fetched if it is in a bucket, and its manifest."""
+    root = Bucket(str(workdir)).cached(MODEL) if is_remote(workdir) else Path(workdir)
+    folder = root.expanduser() / MODEL
+    if not (folder / MANIFEST).is_file():
+        raise UserError(
+            f"There is no model in {workdir}. Give the workdir that training printed, "
+            "such as runs/db_lstm8-sample."
+        )
+    return folder, read_record(folder / MANIFEST)
+
+
+def link_model(source: Path, target: Path, pattern: str = "*") -> None:
+    """Gives one workdir the files of another's model, which may hold gigabytes of vectors.
+
+    Sharing is safe, since a model's files are replaced and never written to.
+    """
+    for file in filter(Path.is_file, (source / MODEL).rglob(pattern)):
+        link = target / file.relative_to(source)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        duplicate(file, link)
 
 
 @contextmanager

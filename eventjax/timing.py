@@ -1,43 +1,49 @@
 """Measuring speed, in real tokens a second, through the code that training and `predict` run."""
 
 import itertools
-import random
 import statistics
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import jax
 
-from eventjax.api import read_splits
-from eventjax.config import Settings
-from eventjax.document import Document
+from eventjax.components import Config
+from eventjax.devices import prefetch
+from eventjax.document import count_sentences
 from eventjax.errors import UserError
-from eventjax.labellers.fitting import build_lexicon, prepare
-from eventjax.labellers.inputs import Inputs
-from eventjax.labellers.labeller import CLASSICAL
-from eventjax.labellers.network import NetworkLabeller
-from eventjax.training.arithmetic import flops_per_token, large_product
-from eventjax.training.mesh import prefetch
-from eventjax.training.step import initial_params
+from eventjax.recipes.choice import CLASSICAL
+from eventjax.training.arithmetic import flops_per_token, large_matmul
+from eventjax.training.data import Data
+from eventjax.training.evaluator import draw_sentences
+from eventjax.training.fit import NetworkRecipe
+from eventjax.training.recipe import Gold
+from eventjax.training.step import initial_weights
 
 
 class Workload:
     """A new model, with its whole vocabulary, and about `tokens` tokens of its training data."""
 
-    def __init__(self, settings: Settings, tokens: int) -> None:
-        if settings.model in CLASSICAL:
-            raise UserError(f"benchmark times networks, and {settings.model} is not one.")
-        inputs = Inputs.of(settings, read_splits(settings))
-        self.labeller, train = NetworkLabeller(settings, build_lexicon(inputs)), inputs.train
-        share = tokens / self.labeller.encode(train).lengths.sum()
-        self.documents = _draw(train, share, random.Random(settings.seed))
-        self.examples = self.labeller.encode(self.documents)
-        self.tokens = int(self.examples.lengths.sum())
-        self.feed, self._step = prepare(self.labeller, self.documents)
-        self._state = self._step.start(initial_params(self.labeller.network, self.feed.specimen))
-        self._epochs = itertools.count()
+    def __init__(self, config: Config, tokens: int) -> None:
+        if config["model"] in CLASSICAL:
+            raise UserError(f"benchmark times networks, and {config['model']} is not one.")
+        recipe, seed = NetworkRecipe(config), config["seed"]
+        gold = recipe.gold(config.build(Data).load())
+        self.model = model = recipe.new_model(gold)
+
+        def length(name: str, documents: Any) -> int:
+            return int(model.examples(documents, model.tasks[name], gold=False).lengths.sum())
+
+        share = tokens / sum(length(name, part.train) for name, part in gold.items())
+        self.documents = {
+            name: draw_sentences(train, max(1, round(share * count_sentences(train))), seed)
+            for name, (train, _) in gold.items()
+        }
+        self.tokens = sum(itertools.starmap(length, self.documents.items()))
+        drawn = {name: Gold(documents, []) for name, documents in self.documents.items()}
+        self.loader, self._step = recipe.loader_and_step(model, drawn)
+        weights = initial_weights(model.network, self.loader.example_batches, seed)
+        self._state, self._epochs = self._step.start(weights, seed), itertools.count()
 
     def train(self) -> None:
         """One epoch: shuffling, packing, batching and every step."""
@@ -46,19 +52,24 @@ class Workload:
             self._state, report = self._step(self._state, batch)
             return report
 
-        for report in prefetch(step(batch) for batch, _ in self.feed.epoch(next(self._epochs))):
+        for report in prefetch(step(batch) for batch, _ in self.loader.epoch(next(self._epochs))):
             jax.block_until_ready(report)
 
     def predict(self) -> None:
         """From documents to documents, with every span's probability."""
-        self.labeller.use(self._state.weights)
-        self.labeller.label(self.documents)
+        for task, run, _ in self.model.with_weights(self._state.weights).stages():
+            run(self.documents[task.name])
 
     def flops_per_token(self) -> dict[str, float]:
-        given = self.feed.specimen, self.labeller.devices
+        """The mean over the tasks."""
+        steps = {
+            "train": (self._step.compiled, self._state),
+            "predict": (self.model.steps[False], (self._state.weights, 1.0)),
+        }
+        batches, devices = self.loader.example_batches, self.model.devices
         return {
-            "train": flops_per_token(self._step.compiled, self._state, *given),
-            "predict": flops_per_token(self.labeller.step, (self._state.weights, 1.0), *given),
+            job: statistics.fmean(flops_per_token(*step, batch, devices) for batch in batches)
+            for job, step in steps.items()
         }
 
 
@@ -73,12 +84,14 @@ def race(jobs: Mapping[str, Callable[[], None]], repeats: int) -> dict[str, list
     return seconds
 
 
-def benchmark(settings: Settings, tokens: int, repeats: int) -> dict[str, Any]:
-    work = Workload(settings, tokens)
-    product, product_flops = large_product(work.labeller.devices, work.labeller.network.compute)
-    jobs = {"train": work.train, "predict": work.predict, "product": product}
+def benchmark(config: Config, tokens: int, repeats: int) -> dict[str, Any]:
+    work = Workload(config, tokens)
+    devices = work.model.devices
+    compute = devices.compute(config["precision"])
+    matmul, matmul_flops = large_matmul(devices, compute)
+    jobs = {"train": work.train, "predict": work.predict, "matmul": matmul}
     first, timed = race(jobs, 1), race(jobs, repeats)
-    limit = product_flops / statistics.median(timed.pop("product"))
+    limit = matmul_flops / statistics.median(timed.pop("matmul"))
     result: dict[str, Any] = {"product_gflops": limit / 1e9}
     for name, flops in work.flops_per_token().items():
         seconds = timed[name]
@@ -88,19 +101,9 @@ def benchmark(settings: Settings, tokens: int, repeats: int) -> dict[str, Any]:
     return result | {
         # What the first pass took beyond a usual one; less with a warm compilation cache.
         "compile_seconds": sum(max(0, first[job][0] - min(timed[job])) for job in timed),
-        "device": str(work.labeller.devices),
-        "precision": work.labeller.network.compute.precision,
-        "row_fill": float(work.feed.fill),
+        "device": str(devices),
+        "precision": compute.precision,
+        "row_fill": work.loader.fill,
         "tokens": work.tokens,
         "repeats": repeats,
     }
-
-
-def _draw(documents: list[Document], share: float, generator: random.Random) -> list[Document]:
-    """That share of the sentences, in whole documents drawn at random; repeated if need be."""
-    wanted, drawn = max(1, round(share * sum(len(d.sentences) for d in documents))), []
-    for document in itertools.cycle(generator.sample(documents, len(documents))):
-        drawn.append(replace(document, sentences=document.sentences[:wanted]))
-        if (wanted := wanted - len(document.sentences)) <= 0:
-            break
-    return drawn

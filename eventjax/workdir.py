@@ -1,6 +1,5 @@
 """A run's folder: who may write to it, and whether it holds this run or another."""
 
-import dataclasses
 import json
 import shutil
 from collections.abc import Callable, Iterator
@@ -9,18 +8,17 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from eventjax import hosts
+from eventjax import hosts, migrations
 from eventjax.buckets import Bucket, is_remote, local_home
-from eventjax.config import Settings
+from eventjax.components import Config
 from eventjax.errors import UserError
 from eventjax.saving import remove_dead_drafts, replacing
 
-FORMAT_VERSION = 1
 MODEL = "model"  # the folder that holds all that prediction needs
 MANIFEST, WEIGHTS = "model.json", "weights.npz"  # in it
-PREDICATES = "predicates"  # in the workdir and in MODEL: the same things of a predicate detector
+FINDER = "predicates"  # in the workdir and in MODEL: the same things of a model's finder
 _OURS = (
-    PREDICATES,
+    FINDER,
     "config.json",
     "metrics.json",
     "history.jsonl",
@@ -97,12 +95,12 @@ def locked(workdir: Path, name: object = None) -> Iterator[None]:
         yield
 
 
-def claim(workdir: Path, settings: Settings, contents: dict[str, str]) -> bool:
+def claim(workdir: Path, config: Config, contents: dict[str, str]) -> bool:
     """Records the run, unless the workdir holds another. Returns whether this one resumes.
 
     `contents` has a fingerprint of each input: the data, the vectors.
     """
-    config = dataclasses.asdict(settings)
+    settings = config.resolved
     resumes = any(path.name.isdigit() for path in workdir.glob("checkpoints/*"))
     remedy = "Give another --workdir; --config.init_from can start it from this one's weights."
     if not (workdir / "run.json").exists():
@@ -110,35 +108,44 @@ def claim(workdir: Path, settings: Settings, contents: dict[str, str]) -> bool:
             raise UserError(
                 f"{workdir} is not a run's, and has a {taken[0]}. Give a new --workdir."
             )
-    elif resumes or any(workdir.glob(f"{PREDICATES}/checkpoints/*")):
-        run = read_json(workdir / "run.json")
-        check_version(run, workdir)
+    elif resumes or any(workdir.glob(f"{FINDER}/checkpoints/*")):
+        run = read_record(workdir / "run.json")
         for name, fingerprint in contents.items():
             if run["contents"].get(name, "") != fingerprint:
-                was = run["settings"].get(name) or "none"
-                raise UserError(f"{workdir} holds a run on other {name} ({was}). {remedy}")
-        for name, was in dataclasses.asdict(Settings.of(run["settings"])).items():
-            if was != config[name] and name not in _FREE | _PATHS:
+                was = run["settings"].get(name) or ", ".join(config.outside) or "none"
+                raise UserError(
+                    f"{workdir} holds a run on other {name} ({was}): what is read now is not what "
+                    f"it was trained on. {remedy}"
+                )
+        for name in sorted(config.in_effect.keys() - _FREE - _PATHS):
+            if (was := run["settings"].get(name, config.defaults[name])) != config[name]:
                 raise UserError(
                     f"{workdir} holds a run with {name}={was!r}, not {config[name]!r}. {remedy}"
                 )
     if not resumes and (workdir / MODEL / WEIGHTS).exists():
         raise UserError(f"{workdir} holds a model, but no checkpoint to resume from. {remedy}")
-    placeless = {name: config[name] for name in config if name not in (*_PATHS, "init_from")}
+    placeless = {name: config[name] for name in settings if name not in (*_PATHS, "init_from")}
     hosts.require_same((contents, placeless), "run")
-    run = {"format_version": FORMAT_VERSION, "contents": contents, "settings": config}
-    write_json(workdir / "run.json", run)
-    write_json(workdir / "config.json", config)
+    write_record(workdir / "run.json", contents=contents, settings=settings)
+    write_json(workdir / "config.json", config.in_effect)
     publish()
     return resumes
 
 
-def check_version(record: dict[str, Any], workdir: Path) -> None:
-    if (version := record.get("format_version")) != FORMAT_VERSION:
-        raise UserError(
-            f"{workdir} has format version {version}, and this eventjax reads {FORMAT_VERSION}. "
-            "Upgrade eventjax."
-        )
+def stored_settings(address: str | Path) -> dict[str, Any]:
+    """Those of the run in a local workdir, if it holds one."""
+    path = Path(address).expanduser() / "run.json"
+    return read_record(path)["settings"] if path.is_file() else {}
+
+
+def write_record(path: Path, **fields: Any) -> None:
+    """A run.json or a model's manifest, which state their format."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_json(path, {"format_version": migrations.FORMAT_VERSION, **fields})
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    return migrations.upgrade(read_json(path), path)
 
 
 def write_json(path: Path, value: Any) -> None:

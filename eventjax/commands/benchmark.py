@@ -4,10 +4,11 @@ import argparse
 import json
 
 from eventjax.commands import options
-from eventjax.config import Settings
-from eventjax.config_files import load_config
+from eventjax.config import refuse_unused, resolve
+from eventjax.config_files import load_config, shipped_values
 from eventjax.errors import UserError
 from eventjax.runtime import keep_freed_memory
+from eventjax.timing import benchmark
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +22,9 @@ def run(arguments: argparse.Namespace) -> None:
     keep_freed_memory()
     if min(arguments.tokens, arguments.repeats) < 1:
         raise UserError("--tokens and --repeats must be at least 1.")
-    settings = Settings.of(load_config(arguments.config, arguments.overrides))
-    from eventjax.timing import benchmark
-
-    result = benchmark(settings, arguments.tokens, arguments.repeats)
+    fields = load_config(arguments.config, arguments.overrides)
+    refuse_unused([config := resolve(fields)], shipped_values(fields))
+    result = benchmark(config, arguments.tokens, arguments.repeats)
     if arguments.json:
         print(json.dumps(result, indent=2))
         return

@@ -2,10 +2,10 @@
 
 import argparse
 
-from eventjax.api import evaluate
 from eventjax.commands import gold as gold_file
 from eventjax.commands import options
 from eventjax.errors import UserError
+from eventjax.model.evaluation import evaluate
 from eventjax.reports.tables import print_scores
 
 
@@ -19,7 +19,7 @@ def run(arguments: argparse.Namespace) -> None:
     chain = options.load_models(arguments)
     gold = gold_file.read(arguments.file, arguments)
     if not (scores := evaluate(chain, gold, arguments.min_score)):
-        layers = " or ".join(model.layer for model in chain.labellers)
+        layers = " or ".join(chain.layers)
         raise UserError(
             f"{arguments.file} has no gold {layers} to score against. "
             "Give an annotated file, or use `predict`."

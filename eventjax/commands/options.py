@@ -3,8 +3,8 @@
 import argparse
 
 from eventjax.corpora import formats
-from eventjax.labellers.chain import Chain
-from eventjax.labellers.labeller import load
+from eventjax.model.predictor import Chain
+from eventjax.recipes.loading import load
 from eventjax.runtime import keep_freed_memory
 
 
@@ -25,6 +25,9 @@ def add_models_and_file(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="a trained run's workdir; give several to chain them",
     )
+    parser.add_argument(
+        "--allow", action="append", default=[], metavar="MODULE", help="let a model import this"
+    )
     parser.add_argument("file", metavar="FILE", help="a file, a folder, or - for standard input")
     parser.add_argument(
         "--min-score",
@@ -38,4 +41,4 @@ def add_models_and_file(parser: argparse.ArgumentParser) -> None:
 
 def load_models(arguments: argparse.Namespace) -> Chain:
     keep_freed_memory()
-    return Chain(map(load, arguments.model))
+    return Chain(load(workdir, arguments.allow) for workdir in arguments.model)

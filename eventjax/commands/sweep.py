@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from eventjax.commands import destination, options
+from eventjax.config import defaults
 from eventjax.config_files import parse_value, short_name
 from eventjax.corpora import guard
 from eventjax.corpora.membership import split_of
@@ -51,7 +52,7 @@ def _inputs(plan: Plan, workdir: str) -> Iterator[Path]:
     """All that the sweep reads, with its own runs."""
     for run in Path(workdir).expanduser().glob("*/seed*"):
         yield from destination.run_files(run)
-    for settings in (line.settings for line in plan.lines):
+    for settings in (defaults(**row.config.values) for row in plan.rows):
         yield from (p for p in Path(settings.data).expanduser().glob("*") if split_of(p.name))
         places = settings.vectors, settings.encoder, settings.pool
         yield from (Path(place).expanduser() for place in places if place)

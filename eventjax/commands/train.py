@@ -7,13 +7,13 @@ import shlex
 import sys
 from pathlib import Path
 
-from eventjax.api import train
 from eventjax.commands import options
-from eventjax.config import Settings
+from eventjax.config import Fields
 from eventjax.config_files import load_config, short_name
 from eventjax.corpora.splits import SAMPLE
-from eventjax.labellers.labeller import CLASSICAL
+from eventjax.recipes.choice import CLASSICAL
 from eventjax.reports.tables import print_metrics
+from eventjax.runs import train
 from eventjax.runtime import keep_freed_memory
 
 log = logging.getLogger(__name__)
@@ -29,15 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     keep_freed_memory()
     config = load_config(arguments.config, arguments.overrides)
-    settings = Settings.of(config)
-    corpus = re.sub(r"[^\w.-]+", "_", Path(settings.data).resolve().name)
+    corpus = re.sub(r"[^\w.-]+", "_", Path(config.data).resolve().name)
     workdir = arguments.workdir or f"runs/{short_name(arguments.config)}-{corpus}"
-    print_metrics(train(config, workdir), settings.task)
+    print_metrics(train(config, workdir), config.task)
     sys.stdout.flush()
-    _say_what_next(arguments.config, settings, workdir)
+    _say_what_next(arguments.config, config, workdir)
 
 
-def _say_what_next(config: str, settings: Settings, workdir: str) -> None:
+def _say_what_next(config: str, settings: Fields, workdir: str) -> None:
     program, on_sample = f"{_path(sys.executable)} -m eventjax.main", settings.data == "sample"
     file = _path(SAMPLE / "test.txt") if on_sample else "FILE"
     log.info(f"\nThe report is {workdir.rstrip('/')}/report.html. To label a file:")

@@ -1,1 +1,1 @@
-"""Words in context, from a frozen transformer of BERT's layout."""
+"""Encoders: from a batch of packed sentences to a state for each token."""

@@ -67,3 +67,9 @@ class Linear(nn.Module):
         kernel = self.param("kernel", self.initial, (ends[-1], self.size))
         terms = map(self.compute.matmul, parts, jnp.split(kernel, ends[:-1]))
         return functools.reduce(jnp.add, terms)
+
+
+def extend(parts: list[Array], *more: Array) -> list[Array]:
+    """With more features. The first part stays apart, as it may be frozen word vectors."""
+    first, *others = *parts, *more
+    return [first, jnp.concatenate(others, axis=-1)] if others else [first]

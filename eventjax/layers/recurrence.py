@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
 from eventjax.layers import segments as packed
@@ -37,7 +36,6 @@ class Recurrent(nn.Module):
     cell: Cell
     hidden: int
     reverse: bool = False
-    dropout: float = 0.0  # on h inside the recurrence, for cells that take a mask
     compute: Compute = Compute()
     reach: int | None = None  # if given, each token's state starts from zero this many tokens away
 
@@ -53,21 +51,26 @@ class Recurrent(nn.Module):
             once = Linear(size, self.compute, name=f"shared_{name}")(shared.values)
             return result + once[shared.which]
 
-        bias = self.param("bias", lambda _: jnp.array(np.repeat(cell.biases, hidden), jnp.float32))
-        projected = project("input", (gates - cell.state_only_gates) * hidden)
-        projected = jnp.pad(projected, ((0, 0), (0, 0), (0, cell.state_only_gates * hidden)))
-
         shape, zeros = (*segments.shape, hidden), nn.initializers.zeros
-        extras = []
-        if cell.direct:
-            extras.append(project("direct", hidden) + self.param("direct_bias", zeros, (hidden,)))
-        if cell.peepholes:
-            peepholes = self.param("peepholes", zeros, (cell.peepholes, hidden))
-            extras += [jnp.broadcast_to(weights, shape) for weights in peepholes]
-        if cell.masked:
-            extras.append(packed.per_token(Dropout(self.dropout)(jnp.ones(shape)), segments))
+        weights, projected, extras = None, jnp.zeros((*segments.shape, 0)), []
+        if gates:
+            bias = self.param(
+                "bias", lambda _: jnp.repeat(jnp.array(cell.biases, jnp.float32), hidden)
+            )
+            weights = _Weights(
+                self.param("recurrent", _orthogonal_gates, hidden, gates), bias[None]
+            )
+            projected = project("input", (gates - cell.state_only_gates) * hidden)
+            projected = jnp.pad(projected, ((0, 0), (0, 0), (0, cell.state_only_gates * hidden)))
+        if size := cell.projections * hidden:
+            direct = project("direct", size) + self.param("direct_bias", zeros, (size,))
+            extras += jnp.split(direct, cell.projections, axis=-1)
+        if cell.vectors:
+            vectors = self.param("peepholes", zeros, (cell.vectors, hidden))
+            extras += [jnp.broadcast_to(vector, shape) for vector in vectors]
+        if cell.mask_rate is not None:
+            extras.append(packed.per_token(Dropout(cell.mask_rate)(jnp.ones(shape)), segments))
 
-        weights = _Weights(self.param("recurrent", _orthogonal_gates, hidden, gates), bias[None])
         resets = packed.ends(segments) if self.reverse else packed.starts(segments)
         inputs = _Inputs(projected, extras, resets[..., None].astype(jnp.int32))
         spec = _Spec(cell, hidden, self.reverse, self.compute)
@@ -109,7 +112,7 @@ class _Spec:
         return (jnp.zeros((rows, self.hidden)),) * self.cell.carry_size
 
 
-def _recur_in_windows(spec: _Spec, weights: _Weights, inputs: _Inputs, reach: int) -> Array:
+def _recur_in_windows(spec: _Spec, weights: Any, inputs: _Inputs, reach: int) -> Array:
     """Each token's h after reading only the `reach` tokens before it, [time * rows, hidden].
 
     Every token becomes a row that holds its window, and the projections serve them all.
@@ -121,30 +124,36 @@ def _recur_in_windows(spec: _Spec, weights: _Weights, inputs: _Inputs, reach: in
 
     def windows(values: Array) -> Array:
         shifted = jnp.stack([jnp.roll(values, -offset, axis=0) for offset in offsets])
-        return shifted.reshape(len(offsets), -1, values.shape[-1])
+        return shifted.reshape(len(offsets), inputs.resets.size, values.shape[-1])
 
     inputs = jax.tree.map(windows, inputs)
     inputs = inputs._replace(resets=inputs.resets.at[first_step].set(1))
     return _recur(spec, weights, inputs)[last_step]
 
 
+def _recur(spec: _Spec, weights: _Weights | None, inputs: _Inputs) -> Array:
+    """h, [time, rows, hidden]. With no U, a step is elementwise, and JAX's own gradient serves."""
+    return (_with_own_gradient if weights else _forward)(spec, weights, inputs)
+
+
 @partial(jax.custom_vjp, nondiff_argnums=(0,))
-def _recur(spec: _Spec, weights: _Weights, inputs: _Inputs) -> Array:
-    """h, [time, rows, hidden]."""
-    return _forward(spec, weights, inputs, record=False)
+def _with_own_gradient(spec: _Spec, weights: _Weights, inputs: _Inputs) -> Array:
+    return _forward(spec, weights, inputs)
 
 
-def _forward(spec: _Spec, weights: _Weights, inputs: _Inputs, record: bool) -> Any:
+def _forward(spec: _Spec, weights: Any, inputs: _Inputs, record: bool = False) -> Any:
     """Stacks each step's h or, with `record`, its gates, its h and the c that it started from."""
 
     def step(weights: _Weights, carry: Carry, now: Any) -> tuple[Carry, Any]:
-        projected, extras, reset = now
+        gates, extras, reset = now
         before = _reset(carry, reset)
-        gates = projected + spec.matmul(before[0], weights.recurrent) + weights.bias
+        if weights:
+            gates = gates + spec.matmul(before[0], weights.recurrent) + weights.bias
         after = spec.cell.step(gates, before, extras)
         return after, (gates, after[0], before[1:]) if record else after[0]
 
-    weights = weights._replace(recurrent=weights.recurrent.astype(spec.compute.precision))
+    if weights:
+        weights = weights._replace(recurrent=weights.recurrent.astype(spec.compute.precision))
     zeros = spec.zero_carry(rows=inputs.resets.shape[1])
     loop = scan_in_place if record else scan
     return loop(step, weights, zeros, inputs, spec.reverse, spec.compute.unroll)
@@ -191,4 +200,4 @@ def _recur_bwd(spec: _Spec, residuals: Any, d_output: Array) -> tuple[_Weights, 
     return d_weights, _Inputs(d_gates, d_extras, None)  # type: ignore[arg-type]
 
 
-_recur.defvjp(_recur_fwd, _recur_bwd)
+_with_own_gradient.defvjp(_recur_fwd, _recur_bwd)

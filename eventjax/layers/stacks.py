@@ -1,12 +1,13 @@
 """Recurrent layers on top of each other."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import flax.linen as nn
 import jax.numpy as jnp
 from jax import Array
 
-from eventjax.layers.cells import CELLS
+from eventjax.components import Range, Rate, Size
+from eventjax.layers.cells import CELLS, Cell
 from eventjax.layers.compute import Compute, Features
 from eventjax.layers.dropout import Dropout
 from eventjax.layers.recurrence import Recurrent, Shared
@@ -24,14 +25,13 @@ class Stack(nn.Module):
     backward, and so on: the DB-LSTM of Zhou & Xu (2015).
     """
 
-    cell: str
-    hidden: int  # in each direction
-    layers: int
-    direction: str  # "forward", "both" or "alternating"
-    residual: bool = False
+    cell: Annotated[Cell, CELLS]
+    hidden: Size = 128  # in each direction
+    layers: Annotated[int, Range(1, 65)] = 8
+    direction: Literal["alternating", "both", "forward"] = "alternating"
+    residual: bool = True
     layer_norm: bool = False
-    dropout: float = 0.0
-    recurrent_dropout: float = 0.0  # for cells that take a mask
+    dropout: Rate = 0.0
     compute: Compute = Compute()
     reach: int | None = None  # the most tokens that a layer sees to either side
 
@@ -42,10 +42,9 @@ class Stack(nn.Module):
         for depth in range(self.layers):
             outputs = [
                 Recurrent(
-                    CELLS[self.cell],
+                    self.cell,
                     self.hidden,
                     reverse,
-                    self.recurrent_dropout,
                     self.compute,
                     self.reach,
                     name=f"{'backward' if reverse else 'forward'}_{depth}",

@@ -57,7 +57,7 @@ class Run:
 
     @property
     def has_tags(self) -> bool:
-        return self.layer in ("triggers", "frames")
+        return self.layer in ("triggers", "entities", "frames")
 
     @property
     def metric(self) -> str:

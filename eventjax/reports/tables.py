@@ -32,7 +32,8 @@ def print_scores(scores: dict[str, Score], as_json: bool) -> None:
 def print_metrics(metrics: dict[str, Score], layer: str) -> None:
     """Prints a run's score on test, or else on dev, with what qualifies it."""
     split = "test" if "test" in metrics else "dev"
-    print_scores({f"{layer}, {split}": metrics[split]}, as_json=False)
+    scores = {layer: metrics[split]} if "f1" in metrics[split] else metrics[split]
+    print_scores({f"{name}, {split}": score for name, score in scores.items() if score}, False)
     if alone := metrics.get(f"{split}_end_to_end"):
         if "predicates" in alone:
             beside = f"predicate F1 {_cell(alone['predicates'], 'f1')}"

@@ -16,6 +16,7 @@ _SPANS = "sentences", "token", "Spans by label", "(no span)"
 
 WORDING = {
     "triggers": Wording("event triggers", "triggers", *_SPANS),
+    "entities": Wording("entities", "entities", *_SPANS),
     "frames": Wording("semantic roles", "arguments", *_SPANS),
     "relations": Wording("relations", "relations", "sentences", "pair", "Pairs by label", "Other"),
     "labels": Wording(

@@ -2,17 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from eventjax import workdir as workdirs
-from eventjax.config import Settings
-from eventjax.corpora.splits import load_splits
+from eventjax.components import Config
 from eventjax.document import Document
 from eventjax.errors import UserError
-from eventjax.labellers.inputs import Inputs
-from eventjax.scoring.documents import has_layer
+from eventjax.fingerprints import fingerprint
+from eventjax.recipes.choice import build_recipe
+from eventjax.training.data import Data
 from eventjax.workdir import WEIGHTS
 
 # The fields that say where an input is. What it holds is compared instead.
@@ -23,35 +23,31 @@ _READING = (*PLACES, "task", "relation", "encoder_layers")
 @dataclass(frozen=True)
 class Material:
     contents: dict[str, str]  # a fingerprint of each split, the vectors and the other inputs
-    test: list[Document]  # empty unless it has the task's layer
+    test: list[Document]
 
 
-def gather(rows: Iterable[Settings]) -> Iterator[Material]:
+def gather(rows: Iterable[Config]) -> Iterator[Material]:
     """One for each row. Rows that read the same share it."""
 
     @cache
-    def corpus(data: str, format: str, label_column: str) -> tuple:
-        # Where the seed draws dev, one seed's draw identifies the corpus as well as another's.
-        splits = load_splits(data, 0, format, label_column)
-        return splits, {name: _fingerprint(documents) for name, documents in vars(splits).items()}
+    def corpus(data: Data) -> tuple:
+        splits = data.load()
+        parts = {
+            name: [(d.sentences, d.labels) for d in part] for name, part in vars(splits).items()
+        }
+        return splits, {name: fingerprint(part) for name, part in parts.items()}
 
     known: dict[tuple, Material] = {}
-    for settings in rows:
-        key = tuple(getattr(settings, name) for name in _READING)
+    for config in rows:
+        key = (*map(config.resolved.get, _READING), *config.outside)
         if key not in known:
-            splits, contents = corpus(settings.data, settings.format, settings.label_column)
-            others = Inputs.of(settings, splits).fingerprints()
-            others |= {"data": "", "init_from": _weights_fingerprint(settings.init_from)}
-            test = splits.test if has_layer(splits.test, settings.task) else []
-            known[key] = Material(contents | others, test)
+            # Where the seed draws dev, one seed's draw identifies the corpus as well as another's.
+            splits, contents = corpus(replace(config.build(Data), seed=0, train_share=1.0))
+            recipe, source = build_recipe(config), config.resolved.get("init_from", "")
+            others = recipe.fingerprints(recipe.gold(splits))
+            others |= {"data": "", "init_from": _weights_fingerprint(source)}
+            known[key] = Material(contents | others, splits.test)
         yield known[key]
-
-
-def _fingerprint(documents: list[Document]) -> str:
-    digest = hashlib.sha256()
-    for document in documents:
-        digest.update(ascii((document.sentences, document.labels)).encode())
-    return digest.hexdigest()
 
 
 def _weights_fingerprint(workdir: str) -> str:

@@ -4,23 +4,29 @@ import gc
 import hashlib
 import json
 import re
-import sys
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+import jax
 import numpy as np
 
 from eventjax import workdir as workdirs
-from eventjax.api import train
-from eventjax.bootstrapping.rounds import link_model
-from eventjax.config import Settings, field_type
+from eventjax.components import Config
+from eventjax.config import built_in_defaults, resolve
 from eventjax.errors import UserError
 from eventjax.features.arrays import load_arrays, save_arrays
-from eventjax.labellers.labeller import CLASSICAL, load
+from eventjax.fingerprints import code_fingerprint
+from eventjax.migrations import FIRST_DEFAULTS
+from eventjax.model.evaluation import predict_layer
+from eventjax.model_folder import link_model
+from eventjax.recipes.choice import CLASSICAL
+from eventjax.recipes.loading import load
+from eventjax.runs import run
 from eventjax.scoring.tallies import Tally
 from eventjax.sweeps.inputs import PLACES, Material
-from eventjax.sweeps.plan import Line, describe
+from eventjax.sweeps.plan import PlannedRow, describe
 
 RESULT = "sweep.npz"
 
@@ -32,6 +38,7 @@ class Result:
     dev: float
     test: float | None
     tally: Tally | None  # of test
+    code: str | None = None  # the fingerprint of the package's own code that trained it
 
     def save(self, path: Path) -> None:
         arrays = vars(self) | (asdict(self.tally) if self.tally else {}) | {"tally": None}
@@ -40,31 +47,37 @@ class Result:
     @classmethod
     def load(cls, path: Path) -> Self:
         held: dict[str, Any] = {k: x if x.ndim else x.item() for k, x in load_arrays(path).items()}
-        figures = {name: held.pop(name, None) for name in ("epochs", "parameters", "dev", "test")}
+        figures = {
+            name: held.pop(name, None) for name in ("epochs", "parameters", "dev", "test", "code")
+        }
         return cls(**figures, tally=Tally(**held) if held else None)
 
 
 @dataclass
 class Run:
-    settings: Settings
+    config: Config
     material: Material
     workdir: Path
     result: Result | None = None
     error: str | None = None
 
+    @property
+    def epochs(self) -> int:
+        return self.config.values.get("epochs", built_in_defaults()["epochs"])
+
     @classmethod
-    def open(cls, line: Line, material: Material, folder: Path, seed: int) -> Self:
+    def open(cls, planned: PlannedRow, material: Material, folder: Path, seed: int) -> Self:
         """With its result, if it has finished."""
-        run = cls(replace(line.settings, seed=seed), material, folder / f"seed{seed}")
+        run = cls(resolve(planned.config.values | {"seed": seed}), material, folder / f"seed{seed}")
         path = run.workdir / RESULT
-        if path.exists() and (result := Result.load(path)).epochs == run.settings.epochs:
+        if path.exists() and (result := Result.load(path)).epochs == run.epochs:
             run.result = result
         else:
             run._check_not_overtrained()
         return run
 
     def _check_not_overtrained(self) -> None:
-        history, epochs = self.workdir / "history.jsonl", self.settings.epochs
+        history, epochs = self.workdir / "history.jsonl", self.epochs
         if history.exists() and len(history.read_bytes().splitlines()) >= epochs:
             given = workdirs.read_json(self.workdir / "config.json")["epochs"]
             if given > epochs:
@@ -81,24 +94,29 @@ class Run:
         except UserError as error:
             self.error = str(error)
         self._share_vectors()
-        if jax := sys.modules.get("jax"):  # a classical model never imports it
-            jax.clear_caches()
+        jax.clear_caches()
         gc.collect()
 
     def _train(self) -> Result:
-        settings, test, metric = self.settings, self.material.test, self.settings.select_by
-        metrics = train(asdict(settings), self.workdir)
-        key = "seqeval_f1" if metric.startswith("seqeval") else metric
-        parameters = None
-        if settings.model not in CLASSICAL:
+        """With several tasks, the scores are those of the last."""
+        metrics, model = run(self.config, self.workdir), load(self.workdir)
+        *others, task = model.layers.values()
+        dev, test = (metrics.get(split, {}) for split in ("dev", "test"))
+        if others:
+            dev, test = dev[task.layer], test.get(task.layer)
+        metric, parameters = task.metric, None
+        if self.config["model"] not in CLASSICAL:
             weights = load_arrays(self.workdir / workdirs.MODEL / workdirs.WEIGHTS)
             parameters = sum(map(np.size, weights.values()))
-        result = Result(settings.epochs, parameters, metrics["dev"][key], None, None)
+        key = "seqeval_f1" if metric.startswith("seqeval") else metric
+        result = Result(self.epochs, parameters, dev[key], None, None, package_code())
         if not test:
             return result
-        model = load(self.workdir)
-        tally = Tally.of(model.gold(test), model.label(test), model.layer, metric)
-        return replace(result, test=metrics["test"][key], tally=tally)
+        sides = task.gold(self.material.test), predict_layer(model, task, self.material.test)
+        gold, predicted = map(task.for_scoring, sides)
+        return replace(
+            result, test=test[key], tally=Tally.of(gold, predicted, task.scored_as, metric)
+        )
 
     def _share_vectors(self) -> None:
         """A table's files are named by its fingerprint, so equal names hold equal bytes."""
@@ -109,25 +127,33 @@ class Run:
                 link_model(most_shared.parents[1], self.workdir, file.name)
 
 
-def identity(line: Line, material: Material) -> str:
+@cache
+def package_code() -> str:
+    """A fingerprint of the parts of eventjax that decide what a network learns."""
+    parts = ("layers", "encoders", "heads", "tasks", "features", "model", "training")
+    package = Path(__file__).parents[1]
+    return code_fingerprint(path for part in parts for path in (package / part).glob("*.py"))
+
+
+def identity(planned: PlannedRow, material: Material) -> str:
     """A digest of all that decides a row's results, but for what a run can continue to."""
-    ignored = {*PLACES, "seed", "save_minutes"}
-    if "epochs" not in line.changes and not line.settings.rounds:  # rounds build on their epochs
+    ignored, rounds = {*PLACES, "seed", "save_minutes"}, planned.value("rounds")
+    if "epochs" not in planned.changes and not rounds:  # rounds build on their epochs
         ignored.add("epochs")
     # Without the defaults, so that a setting which a later version adds changes no digest.
+    usual = planned.config.defaults | built_in_defaults() | (FIRST_DEFAULTS if rounds else {})
     decisive = {
-        name: field_type(name)(value)
-        for name, value in asdict(line.settings).items()
-        if name not in ignored and (value != getattr(Settings, name) or name == "epochs")
+        name: type(usual.get(name, value))(value)
+        for name in (planned.config.values | planned.config.resolved).keys() - ignored
+        if (value := planned.value(name)) != usual.get(name) or name == "epochs"
     }
     contents = {name: value for name, value in material.contents.items() if value}
-    return hashlib.sha256(json.dumps([decisive, contents], sort_keys=True).encode()).hexdigest()[
-        :10
-    ]
+    text = json.dumps([decisive, contents], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
-def row_folder(folder: Path, line: Line, digest: str) -> Path:
+def row_folder(folder: Path, planned: PlannedRow, digest: str) -> Path:
     """Found by its digest alone, so that a row keeps its runs when the grid gains a field."""
-    label = re.sub(r"[^\w.=]+", "_", line.name or describe(line.changes), flags=re.ASCII)
+    label = re.sub(r"[^\w.=]+", "_", planned.name or describe(planned.changes), flags=re.ASCII)
     new = folder / f"{label.strip('_.')[:60] or 'run'}-{digest}"
     return min(folder.glob(f"*-{digest}"), default=new)

@@ -1,4 +1,4 @@
-"""A sweep from start to finish, for the command line and for Python."""
+"""A sweep from start to finish, for the command planned and for Python."""
 
 import logging
 from collections.abc import Sequence
@@ -28,14 +28,14 @@ def sweep(
     if "://" in str(workdir):
         raise UserError(f"A sweep's workdir must be a local folder, and {workdir} is an address.")
     plan, folder = make_plan(str(config), overrides, grid or {}, seeds), Path(workdir).expanduser()
-    materials = list(gather(line.settings for line in plan.lines))
+    materials = list(gather(planned.config for planned in plan.rows))
     with workdirs.locked(folder):
         rows: dict[str, list[Run]] = {}  # rows that come to the same share their runs
-        digests = list(map(identity, plan.lines, materials))
-        for line, material, digest in zip(plan.lines, materials, digests, strict=True):
+        digests = list(map(identity, plan.rows, materials))
+        for planned, material, digest in zip(plan.rows, materials, digests, strict=True):
             if digest not in rows:
-                home = row_folder(folder, line, digest)
-                rows[digest] = [Run.open(line, material, home, seed) for seed in plan.seeds]
+                home = row_folder(folder, planned, digest)
+                rows[digest] = [Run.open(planned, material, home, seed) for seed in plan.seeds]
         _finish([run for runs in rows.values() for run in runs], plan)
     return summarise(plan, [rows[digest] for digest in digests])
 

@@ -1,1 +1,1 @@
-"""Documents to a network's arrays, and its output back to documents."""
+"""Tasks: documents to examples and arrays, and a head's output back to documents. No JAX."""

@@ -1,40 +1,132 @@
-"""Semantic roles: one sequence for each predicate of a sentence."""
+"""Semantic roles: finding predicates, and each predicate's arguments."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from eventjax.config import Settings
-from eventjax.document import Document, Frame, Sentence, Span
+from eventjax.components import Count
+from eventjax.document import Document, Frame, Sentence, Span, map_sentences, sentences_of
 from eventjax.errors import UserError
-from eventjax.features.lexicon import Lexicon
-from eventjax.features.packing import Layout
-from eventjax.tasks.examples import Batch
-from eventjax.tasks.tagging import TaggingExamples
+from eventjax.scoring.predicates import predicates
+from eventjax.tasks.spans import Spans
+from eventjax.tasks.task import Arrays, Example
+
+# He et al.'s (2017) two layers, which find predicates for a role model.
+DETECTOR = {
+    "task": "predicates",
+    "layers": 2,
+    "direction": "both",
+    "crf": False,
+    "prior_bias": True,
+    "dropout": 0.2,
+    "input_dropout": 0.3,
+    "word_dropout": 0.05,
+    "averaging": 0.995,
+    "learning_rate": 4e-3,
+    "patience": 3,
+    "select_by": "f1",
+}
 
 
-class FrameExamples(TaggingExamples):
-    def __init__(self, documents: list[Document], lexicon: Lexicon, settings: Settings) -> None:
-        super().__init__(documents, lexicon, settings)
-        frames = [frame for sentence in self.sentences for frame in sentence.frames or ()]
-        self._predicates = np.array([frame.predicate for frame in frames], int)
-        if (outside := (self._predicates < 0) | (self._predicates >= self.lengths)).any():
+@dataclass(frozen=True, kw_only=True)
+class Frames(Spans):
+    """One example for each predicate."""
+
+    predicate_epochs: Count = 12
+
+    layer, head, needs = "frames", "arguments", ("triggers",)
+
+    def examples(self, sentence: Sentence) -> list[Example]:
+        return [Example(sentence, f.arguments, f.predicate) for f in sentence.frames or ()]
+
+    def inputs(self, examples: list[Example]) -> Arrays:
+        arrays, places = super().inputs(examples), np.array([e.anchor for e in examples], int)
+        lengths = arrays.per_example["lengths"]
+        if (outside := (places < 0) | (places >= lengths)).any():
             raise UserError(
-                f"The predicate {self._predicates[outside][0]} is outside its sentence of "
-                f"{self.lengths[outside][0]} tokens. A predicate is a token's index, from 0."
+                f"The predicate {places[outside][0]} is outside its sentence of "
+                f"{lengths[outside][0]} tokens. A predicate is a token's index, from 0."
             )
+        return arrays._replace(per_example={"lengths": lengths, "predicates": places})
 
-    @staticmethod
-    def sequences(sentence: Sentence) -> list[list[Span]]:
-        return [frame.arguments for frame in sentence.frames or ()]
+    def annotate(self, sentence: Sentence, predictions: list[list[Span]]) -> Sentence:
+        found = zip(sentence.frames or (), predictions, strict=True)
+        frames = [Frame(f.predicate, arguments, f.lemma, f.score) for f, arguments in found]
+        return replace(sentence, frames=sentence.frames and frames)
 
-    def annotate(self, sentence: Sentence, predictions: Iterator[list[Span]]) -> Sentence:
+    def prepare(self, documents: list[Document]) -> list[Document]:
+        """A sentence with no predicates takes them from its triggers."""
+        bare = [s.frames is None and s.triggers is None for s in sentences_of(documents)]
+        if bare and all(bare):
+            raise UserError(
+                f"This role model has no predicate detector, and {documents[0].id} gives no "
+                "predicates. Run its training command again, with predicate_epochs above 0, or "
+                'give JSONL with "frames": [{"predicate": INDEX}].'
+            )
+        return map_sentences(
+            documents, lambda s: _with_frames(s, []) if _has_only_triggers(s) else s
+        )
+
+    def finder(self, fields: Mapping[str, Any]) -> dict[str, Any] | None:
+        if not self.predicate_epochs:
+            return None
+        sizes = {
+            "hidden": min(100, fields["hidden"]),
+            "batch_tokens": min(800, fields["batch_tokens"]),
+        }
+        return DETECTOR | sizes | {"epochs": self.predicate_epochs}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predicates(Spans):
+    """Gives frames with no arguments, to the sentences that have none."""
+
+    of_events: bool | None = None  # whether the training frames lay on triggers, and nowhere else
+
+    name, layer, needs, finds_anchors = "predicates", "frames", ("triggers",), True
+    scored_as = "triggers"
+
+    def survey(self, train: list[Document]) -> dict[str, Any]:
+        of_events = all(
+            s.triggers is not None and predicates(s) == {span.start for span in s.triggers}
+            for s in sentences_of(train)
+        )
+        return super().survey(train) | {"of_events": of_events}
+
+    def selects(self, sentence: Sentence) -> bool:
+        return sentence.frames is None and not (self.of_events and _has_only_triggers(sentence))
+
+    def examples(self, sentence: Sentence) -> list[Example]:
+        return [Example(sentence, _marked(sentence).triggers)]
+
+    def annotate(self, sentence: Sentence, predictions: list[list[Span]]) -> Sentence:
         if sentence.frames is None:
-            return replace(sentence)
-        frames = [Frame(f.predicate, next(predictions), f.lemma, f.score) for f in sentence.frames]
-        return replace(sentence, frames=frames)
+            return _with_frames(sentence, predictions[0] if predictions else [])
+        if predictions:  # on gold, in training
+            return replace(sentence, frames=_with_frames(Sentence([]), predictions[0]).frames)
+        return replace(sentence, frames=[replace(f, arguments=[]) for f in sentence.frames])
 
-    def batch(self, layout: Layout) -> Batch:
-        times = layout.start + self._predicates[layout.sequences]
-        return {**super().batch(layout), "predicates": layout.per_sequence(times)}
+    def for_scoring(self, documents: list[Document]) -> list[Document]:
+        return map_sentences(documents, _marked)
+
+
+def _has_only_triggers(sentence: Sentence) -> bool:
+    return sentence.frames is None and sentence.triggers is not None
+
+
+def _with_frames(sentence: Sentence, found: list[Span]) -> Sentence:
+    """Empty frames on the predicates found, and on each trigger that holds none of them."""
+    scores = {span.start: span.score for span in found}
+    for trigger in sentence.triggers or ():
+        place = next((i for i in range(trigger.start, trigger.end) if i in scores), trigger.start)
+        scores[place] = None  # the trigger is reason enough, however unsure the detector is
+    return replace(sentence, frames=[Frame(i, score=scores[i]) for i in sorted(scores)])
+
+
+def _marked(sentence: Sentence) -> Sentence:
+    """Its predicates as spans, for the scorers of spans."""
+    scores = {frame.predicate: frame.score for frame in sentence.frames or ()}
+    spans = [Span(i, i + 1, "V", scores[i]) for i in sorted(scores)]
+    return Sentence(sentence.tokens, triggers=None if sentence.frames is None else spans)

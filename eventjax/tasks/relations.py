@@ -1,113 +1,174 @@
-"""Relations for networks: one sequence a pair."""
+"""Relations, as a choice among classes for each pair of spans.
 
-from collections.abc import Iterable
-from typing import Any
+A model sees a pair in the text's order, since head and tail would give the answer away. So a
+class is a label and a direction: "Cause-Effect >" if the head comes first, else "Cause-Effect <".
+"""
+
+import random
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
 import numpy as np
 
-from eventjax.config import Settings
-from eventjax.document import Document
-from eventjax.features.lexicon import Lexicon, Tokens
-from eventjax.features.packing import Layout, ranges
-from eventjax.tasks import pairs
-from eventjax.tasks.examples import Batch, Examples
+from eventjax.components import OptionalSize, Range, Seed
+from eventjax.document import Document, Relation, Sentence, Span, map_sentences, sentences_of
+from eventjax.packing.rows import ranges
+from eventjax.scoring.relations import gold_for_relation
+from eventjax.tasks.task import Arrays, Example, Outputs, Task
+from eventjax.text.candidates import candidate_pairs
+from eventjax.text.pairs import OTHER, UNLABELLED
 
 MARGIN = 40  # tokens read beyond a pair: a long sentence's many pairs then cost linear time
 
+Bounds = tuple[int, int]
 
-class PairExamples(Examples):
-    """A sequence is made of parts, each a range of the sentence. Here there is just one."""
 
-    def __init__(self, documents: list[Document], lexicon: Lexicon, settings: Settings) -> None:
-        self._pairs, self._classes = (
-            pairs.Pairs(documents, settings.max_gap),
-            lexicon.names["labels"],
-        )
-        items, sentences = self._pairs.items, self._pairs.sentences
-        self._tokens = Tokens(sentences, lexicon, settings)
-        self._gold = np.array([lexicon.ids["labels"].get(pair.gold, 0) for pair in items], int)
-        self._weights = np.array([pair.weight for pair in items], np.float32)
-        owners = np.array([pair.sentence for pair in items], int)
-        self._first_tokens = self._tokens.firsts[owners]
-        bounds = [(p.first.start, p.first.end, p.second.start, p.second.end) for p in items]
-        self._bounds = np.array(bounds, int).reshape(-1, 4)
-        parts = self._parts(self._tokens.lengths[owners])  # [pairs, parts, start and end]
-        parts = parts.clip(
-            self._bounds[:, :1, None] - MARGIN, self._bounds.max(1)[:, None, None] + MARGIN
-        )
-        self._starts, self._sizes = parts[..., 0], parts[..., 1] - parts[..., 0]
-        self.lengths = self._sizes.sum(axis=1)
+@dataclass(frozen=True, kw_only=True)
+class Relations(Task):
+    """An example's anchor is its two spans, and its gold is its class and weight.
 
-    def _parts(self, lengths: np.ndarray) -> np.ndarray:
-        return np.stack([0 * lengths, lengths], axis=-1)[:, None]
+    A pair with no label weighs nothing: it is unknown, not Other.
+    """
 
-    @classmethod
-    def count_labels(cls, documents: list[Document]) -> dict[str | None, int]:
-        return {name: count for name, count in pairs.count_classes(documents).items()}  # noqa: C416
+    relation: str = ""
+    max_gap: Annotated[int, Range(1, 101)] = 8
+    negatives: Annotated[float, Range(0, 100)] = 0.0
+    seed: Seed = 0
 
-    @classmethod
-    def for_training(cls, documents: list[Document], settings: Settings) -> list[Document]:
-        return pairs.with_negatives(documents, settings.negatives, settings.max_gap, settings.seed)
+    layer, head, proposes = "relations", "marked_pair", True
 
-    public_label = staticmethod(pairs.label_of)
+    def gold(self, documents: list[Document]) -> list[Document]:
+        return gold_for_relation(documents, self.relation)
 
-    def batch(self, layout: Layout) -> Batch:
-        chosen = layout.sequences
-        sizes, lengths = self._sizes[chosen].ravel(), self.lengths[chosen]
-        tokens = self._starts[chosen].ravel().repeat(sizes) + ranges(sizes)
-        batch = {
-            **self._tokens.gather(
-                layout.per_token(self._first_tokens[chosen].repeat(lengths) + tokens)
-            ),
-            "parts": layout.per_token((np.arange(len(sizes)) % self._sizes.shape[1]).repeat(sizes)),
-        }
-        bounds = self._bounds[chosen].repeat(lengths, axis=0).T
-        for name, (start, end) in ("from_first", bounds[:2]), ("from_second", bounds[2:]):
-            batch[name] = layout.per_token(tokens - tokens.clip(start, end - 1))  # 0 inside it
-        return batch | self._targets(layout)
-
-    def _targets(self, layout: Layout) -> Batch:
+    def survey(self, train: list[Document]) -> dict[str, Any]:
+        counts = Counter(_class_of(r) for s in sentences_of(train) for r in s.relations or ())
         return {
-            "segments": layout.segments,
-            "classes": layout.per_sequence(self._gold[layout.sequences]),
-            "weights": layout.per_sequence(self._weights[layout.sequences]),  # 0 in empty slots
+            "labels": {name: counts[name] for name in (OTHER, *sorted(counts.keys() - {OTHER}))}
         }
 
-    def decode(self, outputs: Iterable[tuple[Layout, Any]]) -> list[Document]:
-        best, scores = np.zeros(len(self.lengths), int), np.zeros(len(self.lengths))
-        for layout, output in outputs:
-            best[layout.sequences] = output["classes"][layout.slots]
-            scores[layout.sequences] = output["scores"][layout.slots]
-        names = (self._classes[index] or "" for index in best.tolist())
-        return self._pairs.annotate(zip(names, scores.tolist(), strict=True))
+    def public_labels(self) -> set[str]:
+        return {name if name == OTHER else name[:-2] for name in self.labels}
 
-
-class ThreePartExamples(PairExamples):
-    """Left of, between and right of the pair: as tokens, or as three Doc2Vec vectors."""
-
-    def __init__(self, documents: list[Document], lexicon: Lexicon, settings: Settings) -> None:
-        super().__init__(documents, lexicon, settings)
-        self._vectors = None
-        if lexicon.doc2vec is not None:
-            texts = [
-                self._pairs.sentences[pair.sentence].tokens[start : start + size]
-                for pair, starts, sizes in zip(
-                    self._pairs.items, self._starts, self._sizes, strict=True
-                )
-                for start, size in zip(starts, sizes, strict=True)
-            ]
-            self._vectors = lexicon.doc2vec.infer(texts)
-            self.lengths = np.full_like(self.lengths, 3)
-
-    def _parts(self, lengths: np.ndarray) -> np.ndarray:
-        found = zip(self._pairs.items, lengths.tolist(), strict=True)
-        bounds = [
-            [(part.start, part.stop) for part in pair.parts(length)] for pair, length in found
+    def examples(self, sentence: Sentence) -> list[Example]:
+        """The given pairs, or candidates if the sentence has no such layer."""
+        pairs = sentence.relations
+        return [
+            Example(sentence, (_class_of(pair), pair.weight if pair.label else 0), _in_order(pair))
+            for pair in (candidate_pairs(sentence.tokens, self.max_gap) if pairs is None else pairs)
         ]
-        return np.array(bounds, int).reshape(-1, 3, 2)
 
-    def batch(self, layout: Layout) -> Batch:
-        if self._vectors is None:
-            return super().batch(layout)
-        rows = layout.per_token(layout.positions(3 * np.arange(len(self.lengths))))
-        return {"part_vectors": self._vectors[rows], "parts": rows % 3} | self._targets(layout)
+    def parts(self, example: Example) -> list[Bounds]:
+        """The ranges of the sentence that are read, one after another."""
+        first, second = example.anchor
+        end = min(max(first.end, second.end) + MARGIN, len(example.sentence.tokens))
+        return [(max(first.start - MARGIN, 0), end)]
+
+    def inputs(self, examples: list[Example]) -> Arrays:
+        parts = np.array([self.parts(example) for example in examples], int)  # [pairs, parts, 2]
+        sizes = parts[..., 1] - parts[..., 0]
+        lengths, numbers = sizes.sum(axis=1), np.arange(sizes.size) % sizes.shape[1]
+        positions = parts[..., 0].repeat(sizes.ravel()) + ranges(sizes.ravel())
+        per_token = {"positions": positions, "parts": numbers.repeat(sizes.ravel())}
+        for side, name in enumerate(["from_first", "from_second"]):
+            spans = [example.anchor[side] for example in examples]
+            first, last = np.array([(s.start, s.end - 1) for s in spans]).repeat(lengths, axis=0).T
+            per_token[name] = positions - positions.clip(first, last)  # 0 inside the span
+        return Arrays(per_token, {"lengths": lengths})
+
+    def targets(self, examples: list[Example]) -> Arrays:
+        ids = {name: i for i, name in enumerate(self.labels)}
+        classes = np.array([ids.get(example.gold[0], 0) for example in examples])
+        weights = np.array([example.gold[1] for example in examples], np.float32)
+        return Arrays({}, {"classes": classes, "weights": weights})
+
+    def decode(self, examples: list[Example], outputs: Outputs) -> list[Relation]:
+        names, relations = list(self.labels), []
+        choices = zip(
+            examples, outputs["classes"].tolist(), outputs["scores"].tolist(), strict=True
+        )
+        for example, chosen, score in choices:
+            name, (head, tail) = names[chosen], example.anchor
+            if name.endswith(" <"):
+                head, tail = tail, head
+            relations.append(
+                Relation(head, tail, name if name == OTHER else name[:-2], round(score, 4))
+            )
+        return relations
+
+    def annotate(self, sentence: Sentence, predictions: list[Relation]) -> Sentence:
+        if sentence.relations is None:
+            predictions = [candidate for candidate in predictions if candidate.label != OTHER]
+        return replace(sentence, relations=predictions)
+
+    def augment(self, train: list[Document]) -> list[Document]:
+        """Adds as Other, on average, `negatives` candidates to each sentence with a relation.
+
+        Without them a model meets only pairs that a person chose, and on raw text links any two
+        words that stand near a cue such as "caused".
+        """
+        generator = random.Random(self.seed)
+
+        def extended(sentence: Sentence) -> Sentence:
+            related = [pair for pair in sentence.relations or () if _class_of(pair) != OTHER]
+            if not related:
+                return sentence
+            unmarked = [
+                replace(pair, label=OTHER, weight=related[0].weight)
+                for pair in candidate_pairs(sentence.tokens, self.max_gap)
+                if not any(_lies_within(pair, *_in_order(marked)) for marked in related)
+            ]
+            count = min(len(unmarked), int(self.negatives + generator.random()))
+            drawn = generator.sample(unmarked, count)
+            return replace(sentence, relations=[*(sentence.relations or ()), *drawn])
+
+        return map_sentences(train, extended) if self.negatives else train
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThreePartRelations(Relations):
+    """Reads left of, between and right of the pair: as tokens, or as three phrases for Doc2Vec."""
+
+    doc2vec: OptionalSize = 0
+
+    head = "three_part"
+
+    def parts(self, example: Example) -> list[Bounds]:
+        """Each includes its bounding spans."""
+        ((start, end),), (first, second) = super().parts(example), example.anchor
+        return [(start, first.end), (first.start, max(first.end, second.end)), (second.start, end)]
+
+    def examples(self, sentence: Sentence) -> list[Example]:
+        def as_phrases(example: Example) -> Example:
+            phrases = ["\n".join(sentence.tokens[start:end]) for start, end in self.parts(example)]
+            return example._replace(sentence=Sentence(phrases))
+
+        examples = super().examples(sentence)
+        return list(map(as_phrases, examples)) if self.doc2vec else examples
+
+    def inputs(self, examples: list[Example]) -> Arrays:
+        if not self.doc2vec:
+            return super().inputs(examples)
+        per_token, per_example = Task.inputs(self, examples)
+        return Arrays(per_token | {"parts": per_token["positions"]}, per_example)
+
+
+def _in_order(pair: Relation) -> tuple[Span, Span]:
+    return (pair.head, pair.tail) if _is_forward(pair) else (pair.tail, pair.head)
+
+
+def _is_forward(pair: Relation) -> bool:
+    return (pair.head.start, pair.head.end) <= (pair.tail.start, pair.tail.end)
+
+
+def _class_of(pair: Relation) -> str:
+    if pair.label in (UNLABELLED, OTHER):
+        return OTHER
+    return f"{pair.label} {'>' if _is_forward(pair) else '<'}"
+
+
+def _lies_within(words: Relation, first: Span, second: Span) -> bool:
+    return (
+        first.start <= words.head.start < first.end
+        and second.start <= words.tail.start < second.end
+    )

@@ -1,1 +1,1 @@
-"""The step, the loop and its checkpoints. Nothing here knows a task by name."""
+"""Fitting a network: `fit.py` shows a whole run. Nothing here knows a task by name."""

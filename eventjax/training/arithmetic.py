@@ -9,15 +9,15 @@ import numpy as np
 from jax.extend.core import jaxprs_in_params
 from jax.interpreters.partial_eval import dce_jaxpr
 
+from eventjax.devices import ROWS, Devices
 from eventjax.layers.compute import Compute
-from eventjax.training.mesh import ROWS, Devices
 
 
 def flops_per_token(step: Any, state: Any, batch: Any, devices: Devices) -> float:
-    """In the matrix products that a compiled step needs, for each cell of its batch."""
+    """In the matmuls that a compiled step needs, for each cell of its batch."""
     jaxpr = step.trace(state, devices.shard(batch)).jaxpr.jaxpr
     needed, _ = dce_jaxpr(jaxpr, [True] * len(jaxpr.outvars))
-    return _flops(needed) * len(devices.mesh.local_devices) / batch["segments"].size
+    return _flops(needed) * len(devices.mesh.local_devices) / batch.segments.size
 
 
 def _flops(jaxpr: Any) -> int:
@@ -33,12 +33,12 @@ def _flops(jaxpr: Any) -> int:
     return total
 
 
-def large_product(devices: Devices, compute: Compute) -> tuple[Callable[[], None], float]:
+def large_matmul(devices: Devices, compute: Compute) -> tuple[Callable[[], None], float]:
     """A job in which every device multiplies two large matrices, and its FLOPs."""
     size = 2048 if devices.platform == "cpu" else 8192
     square = np.random.default_rng(0).random((size, size), np.float32)
     weights = devices.replicate(square)
     tile = devices.compile(lambda weights, _: weights[None], ROWS)
     rows = tile(weights, devices.shard(np.zeros((1, len(devices.mesh.local_devices)))))
-    product = devices.compile(lambda weights, rows: compute.matmul(rows, weights), ROWS)
-    return lambda: jax.block_until_ready(product(weights, rows)), 2.0 * size**3 * devices.count
+    matmul = devices.compile(lambda weights, rows: compute.matmul(rows, weights), ROWS)
+    return lambda: jax.block_until_ready(matmul(weights, rows)), 2.0 * size**3 * devices.count

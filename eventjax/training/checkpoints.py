@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import jax
+import numpy as np
 import orbax.checkpoint as ocp
 from orbax.checkpoint import checkpoint_managers as policies
 
-from eventjax import hosts
+from eventjax import hosts, migrations
 from eventjax.errors import UserError, first_line
-from eventjax.training.step import State
+from eventjax.training.step import TrainState
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ class Checkpoints:
     def close(self) -> None:
         self._manager.close()
 
-    def save(self, state: State, progress: Progress) -> None:
+    def save(self, state: TrainState, progress: Progress) -> None:
         if hosts.index():
             return
         items = ocp.args.Composite(
@@ -78,7 +79,7 @@ class Checkpoints:
                 "space and run the same command again; earlier checkpoints are unharmed."
             ) from None
 
-    def restore(self, like: State, step: int | None = None) -> tuple[State, Progress]:
+    def restore(self, like: TrainState, step: int | None = None) -> tuple[TrainState, Progress]:
         """A step's checkpoint, or the latest, on the devices of `like`; `like` if there is none."""
         if step:
             return self._read(like, step)
@@ -95,16 +96,23 @@ class Checkpoints:
         self._manager.reload()
         return earlier
 
-    def _read(self, like: State, step: int) -> tuple[State, Progress]:
+    def _read(self, like: TrainState, step: int) -> tuple[TrainState, Progress]:
         items = ocp.args.Composite(
-            state=ocp.args.StandardRestore(jax.device_get(like._asdict())),
-            progress=ocp.args.JsonRestore(),
+            state=ocp.args.StandardRestore(), progress=ocp.args.JsonRestore()
         )
+        task = next((name[6:] for name in like.params if name.startswith("heads_")), "")
+        target, structure = jax.tree.flatten(like._asdict())
         try:
             restored = self._manager.restore(step, args=items)
+            leaves = jax.tree.leaves(migrations.upgrade_state(restored["state"], task))
+            arrays = [
+                np.asarray(x, y.dtype).reshape(y.shape) for x, y in zip(leaves, target, strict=True)
+            ]
         except Exception as error:  # Orbax wraps a failed read in a bare Exception
             raise self._damaged(step, first_line(error)) from None
-        state = jax.device_put(State(**restored["state"]), like.step.sharding)
+        state = jax.device_put(
+            TrainState(**jax.tree.unflatten(structure, arrays)), like.step.sharding
+        )
         return state, Progress(**restored["progress"])
 
     def _drop_cut_short(self) -> None:

@@ -28,10 +28,13 @@ class History:
     def add(self, epoch: dict[str, Any], best: bool) -> None:
         self._write(epoch)
         train, dev = epoch["train"], epoch["dev"]
+        terms = {name[5:]: value for name, value in dev.items() if name.startswith("loss/")}
+        parts = ", ".join(f"{name} {value:.4f}" for name, value in terms.items())
         log.info(
             f"epoch {epoch['epoch']:>3}  train loss {train['loss']:.4f} F1 {100 * train['f1']:5.2f}"
             f"  dev loss {dev['loss']:.4f} F1 {100 * dev['f1']:5.2f}"
             f"  {epoch['tokens_per_second']:>7,.0f} tokens/s{'  best' if best else ''}"
+            + (f"  ({parts})" if len(terms) > 1 else "")
         )
 
     def _write(self, epoch: dict[str, Any]) -> None:

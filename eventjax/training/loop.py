@@ -6,9 +6,9 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import jax
 import numpy as np
@@ -17,19 +17,32 @@ from rich.console import Console
 
 from eventjax import hosts
 from eventjax import workdir as workdirs
-from eventjax.config import Settings
+from eventjax.components import Amount, Count, Range
+from eventjax.devices import prefetch
 from eventjax.errors import UserError
 from eventjax.training.checkpoints import Checkpoints, Progress
-from eventjax.training.feed import Feed
 from eventjax.training.history import History
-from eventjax.training.mesh import prefetch
+from eventjax.training.loader import DataLoader
 from eventjax.training.signals import deferred_signals
-from eventjax.training.step import State, TrainStep
+from eventjax.training.step import TrainState, TrainStep
 
 log = logging.getLogger(__name__)
 
 
-STEPS_BETWEEN_TALKS = 10  # among several hosts, whose devices fall idle while they agree
+SYNC_INTERVAL = 10  # steps, among several hosts, whose devices fall idle while they agree
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stopping:
+    epochs: Annotated[int, Range(1)] = 30
+    patience: Count = 0
+    max_minutes: Amount = 0.0
+    save_minutes: Amount = 5.0
+
+    def after(self, seconds: float) -> "Stopping":
+        """With that much of the time spent."""
+        left = self.max_minutes and max(self.max_minutes - seconds / 60, 1e-9)
+        return replace(self, max_minutes=left)
 
 
 class Pause(NamedTuple):
@@ -42,13 +55,13 @@ class Pause(NamedTuple):
 
 @dataclass
 class Trainer:
-    settings: Settings
+    limits: Stopping
     step: TrainStep
-    feed: Feed
+    loader: DataLoader
     evaluate: Callable[[Any], dict[str, dict[str, float]]]  # weights to train and dev figures
     keep: Callable[[Any], None]  # given the weights of each new best
 
-    def run(self, state: State, workdir: Path) -> tuple[Any, Progress]:
+    def run(self, state: TrainState, workdir: Path) -> tuple[Any, Progress]:
         """Trains from the latest checkpoint, or else from `state`. Returns the best weights."""
         with (
             deferred_signals() as self._signals,
@@ -59,14 +72,14 @@ class Trainer:
             hosts.require_same(progress.step, "checkpoint")
             if progress.step:
                 log.info(f"Resuming at step {progress.step:,}, after {progress.epochs} epochs.")
-            progress.fit_epoch(self.feed.steps)
+            progress.fit_epoch(self.loader.steps)
             self._began, self._saved = time.monotonic() - progress.seconds, time.monotonic()
             self._saved_step, self._best = progress.step, None
             with closing(History(workdir, progress.history)) as history:
                 speed = 0.0
                 while not self._poll().signalled and not self._finished():
                     speed = self._train_epoch()
-                    if progress.batches == self.feed.steps:
+                    if progress.batches == self.loader.steps:
                         self._end_epoch(speed, history)
                 if progress.batches and not self._pause.signalled:
                     # Out of time in mid-epoch. The part is scored but not checkpointed as an
@@ -85,7 +98,7 @@ class Trainer:
         return self._best, progress
 
     def _finished(self) -> bool:
-        settings, progress = self.settings, self._progress
+        limits, progress = self.limits, self._progress
         if self._pause.out_of_time and progress.step:
             log.info("Stopping: the time that max_minutes allows is spent.")
             return True
@@ -96,47 +109,47 @@ class Trainer:
         *earlier, loss = (epoch["dev"]["loss"] for epoch in progress.history)
         learning = progress.best_score <= 0 or loss < min(earlier, default=math.inf)
         stale = progress.epochs - progress.best_epoch
-        if 0 < settings.patience <= stale and not learning:
+        if 0 < limits.patience <= stale and not learning:
             log.info(f"Stopping early: no better dev score for {stale} epochs.")
             return True
-        return progress.epochs >= settings.epochs
+        return progress.epochs >= limits.epochs
 
     def _poll(self) -> Pause:
-        settings, now = self.settings, time.monotonic()
-        out_of_time = 0 < 60 * settings.max_minutes <= now - self._began
-        save_due = 0 < 60 * settings.save_minutes <= now - self._saved
+        limits, now = self.limits, time.monotonic()
+        out_of_time = 0 < 60 * limits.max_minutes <= now - self._began
+        save_due = 0 < 60 * limits.save_minutes <= now - self._saved
         self._pause = Pause(*hosts.anywhere(bool(self._signals), out_of_time, save_due))
         return self._pause
 
     def _train_epoch(self) -> float:
         """Runs what is left of the epoch, unless told to stop, and returns its tokens a second."""
         progress, began, tokens = self._progress, time.monotonic(), 0
-        batches = self.feed.epoch(progress.epochs, skip=progress.batches)
+        batches = self.loader.epoch(progress.epochs, skip=progress.batches)
         with _bar() as bar:
-            task = bar.add_task(f"epoch {progress.epochs + 1}", total=self.feed.steps, speed=0)
+            task = bar.add_task(f"epoch {progress.epochs + 1}", total=self.loader.steps, speed=0)
             while True:
                 for report, count in prefetch(self._steps(batches)):
-                    self._count(*np.asarray(report).tolist())
+                    self._count(*jax.device_get(report))
                     tokens += count
                     speed = tokens / (time.monotonic() - began)
                     bar.update(task, completed=progress.batches, speed=speed)
                 signalled, out_of_time, _ = self._pause
-                if progress.batches == self.feed.steps or signalled or out_of_time:
+                if progress.batches == self.loader.steps or signalled or out_of_time:
                     return speed
                 self._save()
                 workdirs.publish()
 
     def _steps(self, batches: Iterator[tuple[Any, int]]) -> Iterator[tuple[Any, int]]:
         """Starts steps until there is a reason to pause."""
-        interval = STEPS_BETWEEN_TALKS if hosts.count() > 1 else 1
+        interval = SYNC_INTERVAL if hosts.count() > 1 else 1
         for number, (batch, tokens) in enumerate(batches, 1):
             self._state, report = self.step(self._state, batch)
             yield report, tokens
             if number % interval == 0 and any(self._poll()):
                 return
 
-    def _count(self, loss: float, gradient_norm: float) -> None:
-        progress = self._progress
+    def _count(self, terms: dict[str, Any], gradient_norm: Any) -> None:
+        progress, loss = self._progress, float(sum(terms.values()))
         if not math.isfinite(loss + gradient_norm):
             raise self._diverged()
         progress.step += 1
@@ -146,8 +159,7 @@ class Trainer:
     def _diverged(self) -> UserError:
         return UserError(
             f"Training diverged at step {self._progress.step + 1:,}: the loss is not finite. "
-            "Earlier checkpoints are kept. Train in a new workdir with a learning_rate below "
-            f"{self.settings.learning_rate:g}."
+            "Earlier checkpoints are kept. Train in a new workdir with a lower learning_rate."
         )
 
     def _end_epoch(self, speed: float, history: History) -> None:

@@ -8,12 +8,13 @@ import numpy as np
 import optax
 from jax import Array
 
-from eventjax.config import Settings
-from eventjax.models.network import Network
-from eventjax.training.mesh import AXIS, REPLICATED, Devices
+from eventjax.devices import AXIS, REPLICATED, Devices
+from eventjax.model.network import Network
+from eventjax.packing.rows import Batch
+from eventjax.training.optimiser import Optimisation
 
 
-class State(NamedTuple):
+class TrainState(NamedTuple):
     params: Any
     average: Any  # a moving average of params, or None
     optimiser: Any
@@ -27,71 +28,54 @@ class State(NamedTuple):
 
 
 class TrainStep:
-    """Callable: (state, batch) to the next state and [mean loss, gradient norm]."""
+    """Callable: (state, batch) to the next state, each loss term's mean and the gradient's norm."""
 
-    def __init__(self, network: Network, devices: Devices, steps_per_epoch: int) -> None:
-        self._network, self._devices = network, devices
-        self._optimiser = _optimiser(network.settings, steps_per_epoch)
+    def __init__(self, network: Network, devices: Devices, how: Optimisation, steps: int) -> None:
+        """`steps` are those of an epoch."""
+        self._network, self._devices, self._how = network, devices, how
+        self._optimiser = how.transformation(steps)
         self.compiled = devices.compile(self._step, REPLICATED, donate=True)
 
-    def __call__(self, state: State, batch: Any) -> tuple[State, Array]:
+    def __call__(self, state: TrainState, batch: Batch) -> tuple[TrainState, Any]:
         return self.compiled(state, self._devices.shard(batch))
 
-    def start(self, params: Any) -> State:
+    def start(self, params: Any, seed: int) -> TrainState:
         """The state before the first step."""
 
-        def build(params: Any, seed: Array) -> State:
-            average = params if self._network.settings.averaging else None
-            return State(params, average, self._optimiser.init(params), jnp.int32(0), seed)
+        def build(params: Any, seed: Array) -> TrainState:
+            average = params if self._how.averaging else None
+            return TrainState(params, average, self._optimiser.init(params), jnp.int32(0), seed)
 
-        arguments = self._devices.replicate((params, np.int32(self._network.settings.seed)))
+        arguments = self._devices.replicate((params, np.int32(seed)))
         return jax.jit(build, out_shardings=self._devices.replicated)(*arguments)
 
-    def _step(self, state: State, batch: Any) -> tuple[State, Array]:
-        settings = self._network.settings
+    def _step(self, state: TrainState, batch: Batch) -> tuple[TrainState, Any]:
         key = jax.random.fold_in(jax.random.key(state.seed), state.step)
         key = jax.random.fold_in(key, jax.lax.axis_index(AXIS))
 
-        def summed_loss(params: Any) -> tuple[Array, Array]:
-            losses: Any = self._network.apply(
-                {"params": params}, batch, rngs={"dropout": key}, method="loss"
-            )
-            return losses.total, jnp.float32(losses.size)
+        def total(params: Any) -> Any:
+            sums, count = self._network.run("loss", params, batch, rngs={"dropout": key})
+            return sum(sums.values()), (sums, jnp.float32(count))
 
         # Divided afterwards, so that the devices wait for each other only once in a step.
-        sums = jax.value_and_grad(summed_loss, has_aux=True)(state.params)
-        (loss, size), gradient = jax.lax.psum(sums, AXIS)
-        scale = 1 / jnp.maximum(size, 1e-9)
-        loss, gradient = optax.tree.scale(scale, (loss, gradient))
+        gradient, (sums, count) = jax.lax.psum(jax.grad(total, has_aux=True)(state.params), AXIS)
+        terms, gradient = optax.tree.scale(1 / jnp.maximum(count, 1e-9), (sums, gradient))
         updates, optimiser = self._optimiser.update(gradient, state.optimiser, state.params)
-        params, average = optax.apply_updates(state.params, updates), state.average
-        if average is not None:  # early on it forgets faster, or it would hold the random start
-            share = jnp.maximum(1 - settings.averaging, 9 / (10 + state.step))
-            average = optax.incremental_update(params, average, share)
-        report = jnp.stack([loss, optax.tree.norm(gradient)])
-        return State(params, average, optimiser, state.step + 1, state.seed), report
+        params = optax.apply_updates(state.params, updates)
+        average = state.average and self._how.average(params, state.average, state.step)
+        state = TrainState(params, average, optimiser, state.step + 1, state.seed)
+        return state, (terms, optax.tree.norm(gradient))
 
 
-def initial_params(network: Network, batch: Any) -> Any:
-    def initialise(seed: Array, batch: Any) -> Any:
-        return network.init(jax.random.key(seed), batch, method="loss")["params"]
+def initial_weights(
+    network: Network, batches: list[Batch], seed: int, shapes_only: bool = False
+) -> Any:
+    """`batches` has one for each head. What they share, each initialises alike."""
 
-    return jax.device_get(jax.jit(initialise)(network.settings.seed, batch))
+    def initialise(seed: Array, batches: list[Batch]) -> Any:
+        parts = [network.init(jax.random.key(seed), batch)["params"] for batch in batches]
+        return {name: weights for part in parts for name, weights in part.items()}
 
-
-def _optimiser(settings: Settings, steps_per_epoch: int) -> optax.GradientTransformation:
-    def rate(step: Any) -> Array:
-        """Never a function of `epochs`: a run given more epochs equals one that always had them."""
-        warm = jnp.minimum(1, (step + 1) / (settings.warmup_steps + 1))
-        halvings = step / (settings.half_life * steps_per_epoch) if settings.half_life else 0
-        return settings.learning_rate * warm * 0.5**halvings
-
-    return optax.chain(
-        optax.clip_by_global_norm(settings.clip_norm) if settings.clip_norm else optax.identity(),
-        optax.adamw(rate, weight_decay=settings.weight_decay, mask=_matrices),
-    )
-
-
-def _matrices(params: Any) -> Any:
-    """Weight decay spares biases, tables and the CRF's transitions."""
-    return jax.tree.map_with_path(lambda path, _: path[-1].key in ("kernel", "recurrent"), params)
+    if shapes_only:
+        return jax.eval_shape(initialise, seed, batches)
+    return jax.device_get(jax.jit(initialise)(seed, batches))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from eventjax.config import Settings
-from eventjax.features.packing import Layout, Plan
+from eventjax.packing.rows import Layout, Plan
 from eventjax.layers.crf import Transitions
 from eventjax.timing import Workload
 

@@ -1,6 +1,6 @@
 import pytest
 
-from eventjax.bootstrapping.pool import Pool
+from eventjax.recipes.bootstrapping.pool import Pool
 from eventjax.corpora.splits import Splits
 from eventjax.text.standoff import from_text
 

@@ -1,7 +1,7 @@
 import time
 
-from eventjax.bootstrapping.pool import Candidate
-from eventjax.bootstrapping.seeds import match_seeds, seeds_of
+from eventjax.recipes.bootstrapping.pool import Candidate
+from eventjax.recipes.bootstrapping.seeds import match_seeds, seeds_of
 from eventjax.document import Relation, Span
 
 SEEDS = {(("job", "cuts"), ("protests",)): "Cause-Effect"}

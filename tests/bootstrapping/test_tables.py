@@ -1,5 +1,5 @@
-from eventjax.bootstrapping.pool import Candidate, Pool
-from eventjax.bootstrapping.tables import row_of, write_table
+from eventjax.recipes.bootstrapping.pool import Candidate, Pool
+from eventjax.recipes.bootstrapping.tables import row_of, write_table
 from eventjax.document import Relation, Span
 
 

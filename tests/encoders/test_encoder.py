@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
-from eventjax.encoders.encoder import Encoder
-from eventjax.encoders.pieces import Splitter, _word_piece
-from eventjax.encoders.windows import windows
+from eventjax.transformer.frozen import FrozenTransformer
+from eventjax.transformer.pieces import Splitter, _word_piece
+from eventjax.transformer.windows import windows
 from tests.encoder_fixture import CONFIG, PIECES, random_weights, write_encoder
 from tests.peers.cases import ACTIVATIONS, SENTENCES, stored
 
@@ -80,7 +80,7 @@ def assert_rounds_to(vectors, exact):
     ("layers", "groups"), [("", [[3, 4]]), ("0", [[0]]), ("0,2+1-3", [[0, 2], [1, 2, 3]])]
 )
 def test_equals_a_plain_bert(tiny_encoder, layers, groups):
-    encoder, words = Encoder.open(str(tiny_encoder), layers), SENTENCES[0][:-1]
+    encoder, words = FrozenTransformer.open(str(tiny_encoder), layers), SENTENCES[0][:-1]
     assert encoder.dim == 16 * len(groups)
     assert_rounds_to(encoder.encode([words]), plain(words, groups))
 
@@ -91,21 +91,21 @@ def test_equals_transformers(tmp_path, activation):
     expected = [
         pooled(theirs[f"states{i}"], theirs[f"pieces{i}"], [[3, 4]]) for i in range(len(SENTENCES))
     ]
-    assert_rounds_to(Encoder.open(str(folder)).encode(SENTENCES), np.vstack(expected))
+    assert_rounds_to(FrozenTransformer.open(str(folder)).encode(SENTENCES), np.vstack(expected))
 
 
 def test_no_sentence_depends_on_its_batch(tiny_encoder):
     rng = random.Random(0)
     vocabulary = ["rain", "flooded", "the", "Dam", "causing"]
     sentences = [rng.choices(vocabulary, k=rng.randint(1, 20)) for _ in range(120)]
-    vectors = Encoder.open(str(tiny_encoder)).encode([[], *sentences, [], sentences[0]])
+    vectors = FrozenTransformer.open(str(tiny_encoder)).encode([[], *sentences, [], sentences[0]])
     assert_rounds_to(vectors, np.vstack([plain(words) for words in [*sentences, sentences[0]]]))
 
 
 def test_a_long_sentence_is_read_in_overlapping_windows(tiny_encoder):
     words = random.Random(0).choices(["rain", "flood", "the", "dam"], k=100)  # a piece each
     expected = np.vstack([plain(words[:62])[:50], plain(words[38:])[12:]])
-    assert_rounds_to(Encoder.open(str(tiny_encoder)).encode([words]), expected)
+    assert_rounds_to(FrozenTransformer.open(str(tiny_encoder)).encode([words]), expected)
 
 
 @pytest.mark.parametrize("size", [1, 5, 62])
@@ -121,7 +121,7 @@ def test_windows_keep_every_piece_once_with_context_on_both_sides(size):
 
 def test_every_word_gets_one_vector(tiny_encoder):
     words = ["", "\u200b", "\x00", "\ud800", "two words", "a," * 2000, "x" * 50_000, "[PAD]"]
-    encoder = Encoder.open(str(tiny_encoder))
+    encoder = FrozenTransformer.open(str(tiny_encoder))
     vectors = encoder.encode([words]).astype(float)
     assert vectors.shape == (len(words), 16)
     np.testing.assert_allclose(vectors, standardised(vectors), atol=2e-3)
@@ -136,18 +136,18 @@ def test_reads_other_names_and_precisions(tmp_path, dtype):
         for name, array in weights.items()
     }
     write_encoder(tmp_path, renamed | {"cls.predictions.bias": np.zeros(3)})
-    vectors = Encoder.open(str(tmp_path)).encode([["rain", "fell"]])
+    vectors = FrozenTransformer.open(str(tmp_path)).encode([["rain", "fell"]])
     assert_rounds_to(vectors, plain(["rain", "fell"], weights=weights))
 
 
 def test_layers_above_the_last_one_used_are_not_read(tmp_path):
     weights = {name: array for name, array in random_weights().items() if ".3." not in name}
-    encoder = Encoder.open(str(write_encoder(tmp_path, weights)), "3")
+    encoder = FrozenTransformer.open(str(write_encoder(tmp_path, weights)), "3")
     assert_rounds_to(encoder.encode([["rain"]]), plain(["rain"], [[3]]))
 
 
 def split(folder, *words):
-    pieces = Splitter(Encoder.open(str(folder)).files, len(PIECES)).split(words)
+    pieces = Splitter(FrozenTransformer.open(str(folder)).files, len(PIECES)).split(words)
     return [" ".join(PIECES[i] for i in ids) for ids in pieces]
 
 

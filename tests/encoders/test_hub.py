@@ -8,7 +8,7 @@ import pytest
 from huggingface_hub import constants
 
 from eventjax.downloads import blob_id
-from eventjax.encoders.encoder import Encoder
+from eventjax.transformer.frozen import FrozenTransformer
 from eventjax.errors import UserError
 from tests.encoder_fixture import write_encoder
 
@@ -71,26 +71,26 @@ def test_only_a_404_means_that_a_file_is_absent(hub, name, status, monkeypatch):
     for offline in False, True:
         with monkeypatch.context() as patch, pytest.raises(UserError, match=f"its {name} "):
             patch.setattr(constants, "HF_HUB_OFFLINE", offline)
-            Encoder.open("some/bert")
+            FrozenTransformer.open("some/bert")
     hub.answers.clear()
-    assert Encoder.open("some/bert").content == Encoder.open(str(hub.folder)).content
+    assert FrozenTransformer.open("some/bert").content == FrozenTransformer.open(str(hub.folder)).content
 
 
 def test_a_cached_model_opens_while_the_hub_is_down(hub):
     (hub.folder / "tokenizer_config.json").unlink()
-    first = Encoder.open("some/bert")
+    first = FrozenTransformer.open("some/bert")
     names = *first.files, "tokenizer.json", "tokenizer_config.json"
     hub.answers = dict.fromkeys(names, (503, ""))
-    assert Encoder.open("some/bert").content == first.content
+    assert FrozenTransformer.open("some/bert").content == first.content
 
 
 def test_a_gated_model_names_the_login(hub):
     hub.answers["config.json"] = 401, "GatedRepo"
     with pytest.raises(UserError, match=r"is gated.*hf auth login"):
-        Encoder.open("some/bert")
+        FrozenTransformer.open("some/bert")
 
 
 def test_a_model_with_only_pickled_weights_names_the_pull_request(hub):
     (hub.folder / "model.safetensors").rename(hub.folder / "pytorch_model.bin")
     with pytest.raises(UserError, match="some/bert@refs/pr/N"):
-        Encoder.open("some/bert")
+        FrozenTransformer.open("some/bert")

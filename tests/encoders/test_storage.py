@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from huggingface_hub import constants
 
-from eventjax.encoders import encoder as module
-from eventjax.encoders.encoder import Encoder
-from eventjax.encoders.transformer import Transformer
+from eventjax.transformer import encoder as module
+from eventjax.transformer.frozen import FrozenTransformer
+from eventjax.transformer.runner import Transformer
 from eventjax.errors import UserError
 from tests.encoder_fixture import PIECES, random_weights, write_encoder
 
@@ -52,22 +52,22 @@ def encoded(tmp_path, monkeypatch):
 
 
 def test_identity_follows_content_and_layers(tiny_encoder, tmp_path):
-    local, pinned = Encoder.open(str(tiny_encoder)), Encoder.open(f"some/bert@{COMMIT}", "4, 3")
+    local, pinned = FrozenTransformer.open(str(tiny_encoder)), FrozenTransformer.open(f"some/bert@{COMMIT}", "4, 3")
     assert (pinned.name, pinned.revision, pinned.layers) == ("some/bert", COMMIT, "3-4")
-    assert Encoder.open("some/bert").revision == COMMIT
-    assert local.fingerprint == pinned.fingerprint != Encoder.open("some/bert", "4").fingerprint
-    other = Encoder.open(str(write_encoder(tmp_path / "other", random_weights(1))))
+    assert FrozenTransformer.open("some/bert").revision == COMMIT
+    assert local.fingerprint == pinned.fingerprint != FrozenTransformer.open("some/bert", "4").fingerprint
+    other = FrozenTransformer.open(str(write_encoder(tmp_path / "other", random_weights(1))))
     assert other.revision != local.revision and other.fingerprint != local.fingerprint
 
 
 def test_a_saved_encoder_moves_and_needs_nothing_else(tmp_path, restart):
-    encoder = Encoder.open(str(write_encoder(tmp_path / "bert")), "1+2")
+    encoder = FrozenTransformer.open(str(write_encoder(tmp_path / "bert")), "1+2")
     vectors = encoder.encode([A, B])
     encoder.save(tmp_path / "run")
     (tmp_path / "bert" / "model.safetensors").write_bytes(b"")  # a hard link would follow
     encoder.save(tmp_path / "run")
     restart()
-    loaded = Encoder.load((tmp_path / "run").rename(tmp_path / "moved"))
+    loaded = FrozenTransformer.load((tmp_path / "run").rename(tmp_path / "moved"))
     for key in "name", "revision", "layers", "fingerprint", "dim":
         assert getattr(loaded, key) == getattr(encoder, key)
     np.testing.assert_array_equal(loaded.encode([A, B]), vectors)
@@ -76,44 +76,44 @@ def test_a_saved_encoder_moves_and_needs_nothing_else(tmp_path, restart):
 
 
 def test_the_hubs_files_are_linked(hub, tmp_path):
-    Encoder.open("some/bert").save(tmp_path)
-    saved = Encoder.load(tmp_path).files["model.safetensors"]
+    FrozenTransformer.open("some/bert").save(tmp_path)
+    saved = FrozenTransformer.load(tmp_path).files["model.safetensors"]
     assert saved.samefile(hub / "model.safetensors") and not saved.is_symlink()
 
 
 def test_a_failed_save_leaves_the_old_encoder(tmp_path, monkeypatch):
-    old, run = Encoder.open("some/bert"), tmp_path / "run"
-    new = Encoder.open(str(write_encoder(tmp_path / "new", random_weights(1))))
+    old, run = FrozenTransformer.open("some/bert"), tmp_path / "run"
+    new = FrozenTransformer.open(str(write_encoder(tmp_path / "new", random_weights(1))))
     old.save(run)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(shutil, "copyfile", lambda _, target: target.write_text("half") / 0)
         new.save(run)
-    assert Encoder.load(run).fingerprint == old.fingerprint
+    assert FrozenTransformer.load(run).fingerprint == old.fingerprint
     new.save(run)
-    assert Encoder.load(run).fingerprint == new.fingerprint
+    assert FrozenTransformer.load(run).fingerprint == new.fingerprint
     assert sorted(os.listdir(run / "encoder")) == sorted([new.content, "encoder.json"])
 
 
 def test_a_damaged_copy_is_refused_and_saving_mends_it(tiny_encoder, tmp_path):
-    encoder = Encoder.open(str(tiny_encoder))
+    encoder = FrozenTransformer.open(str(tiny_encoder))
     encoder.save(tmp_path)
-    os.truncate(Encoder.load(tmp_path).files["model.safetensors"], 100)
+    os.truncate(FrozenTransformer.load(tmp_path).files["model.safetensors"], 100)
     with pytest.raises(UserError, match="has 100 bytes"):
-        Encoder.load(tmp_path)
+        FrozenTransformer.load(tmp_path)
     encoder.save(tmp_path)
-    assert Encoder.load(tmp_path).fingerprint == encoder.fingerprint
+    assert FrozenTransformer.load(tmp_path).fingerprint == encoder.fingerprint
 
 
 def test_opening_and_loading_import_no_jax(tiny_encoder, tmp_path):
     program = """import sys
-from eventjax.encoders.encoder import Encoder
-Encoder.open(sys.argv[1]).save(sys.argv[2])
-assert Encoder.load(sys.argv[2]).dim == 16 and "jax" not in sys.modules"""
+from eventjax.transformer.frozen import FrozenTransformer
+FrozenTransformer.open(sys.argv[1]).save(sys.argv[2])
+assert FrozenTransformer.load(sys.argv[2]).dim == 16 and "jax" not in sys.modules"""
     subprocess.run([sys.executable, "-c", program, tiny_encoder, tmp_path], check=True)
 
 
 def test_repeats_and_subsets_are_not_encoded_again(tiny_encoder, encoded):
-    first, second = Encoder.open(str(tiny_encoder)), Encoder.open("some/bert")
+    first, second = FrozenTransformer.open(str(tiny_encoder)), FrozenTransformer.open("some/bert")
     vectors = first.encode([A, B, A])
     second.encode([B])[:] = 0  # the result is the caller's own
     np.testing.assert_array_equal(second.encode([A, B, A]), vectors)
@@ -125,10 +125,10 @@ def test_repeats_and_subsets_are_not_encoded_again(tiny_encoder, encoded):
 
 def test_prepared_sentences_outlast_the_process(encoded, restart, tmp_path, monkeypatch):
     monkeypatch.setattr(module, "CHUNK_WORDS", 3)
-    direct = Encoder.open("some/bert").encode([B, C, A])
+    direct = FrozenTransformer.open("some/bert").encode([B, C, A])
     for _ in range(2):
         restart()
-        encoder = Encoder.open("some/bert")
+        encoder = FrozenTransformer.open("some/bert")
         for sentences in [B, A, B], [C, A], [B], [()]:
             encoder.prepare(sentences)
         np.testing.assert_allclose(encoder.encode([B, C, A]), direct, rtol=2**-10, atol=1e-5)
@@ -136,21 +136,21 @@ def test_prepared_sentences_outlast_the_process(encoded, restart, tmp_path, monk
     restart()
     for path in (tmp_path / "cache" / "encoded").iterdir():
         os.truncate(path, 10)
-    Encoder.open("some/bert").prepare([A, B])
-    Encoder.open("some/bert", "1").prepare([A, B])
+    FrozenTransformer.open("some/bert").prepare([A, B])
+    FrozenTransformer.open("some/bert", "1").prepare([A, B])
     assert encoded[6:] == [A, B, A, B]
 
 
 @pytest.mark.parametrize("name", ["no/such-model", "/no/such/folder", "some/bert@other", "x" * 300])
 def test_a_missing_model_is_refused(name):
     with pytest.raises(UserError, match="is not a folder, and"):
-        Encoder.open(name)
+        FrozenTransformer.open(name)
 
 
 @pytest.mark.parametrize("layers", ["5", "3-2", "-1", "last", "1,", "1++2", "1-99999999999"])
 def test_bad_layers_are_refused(layers):
     with pytest.raises(UserError, match=r"encoder_layers .* 0 \(the embeddings\) to 4"):
-        Encoder.open("some/bert", layers)
+        FrozenTransformer.open("some/bert", layers)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_bad_layers_are_refused(layers):
 )
 def test_an_unsuitable_config_is_refused(tmp_path, config, message):
     with pytest.raises(UserError, match=message):
-        Encoder.open(str(write_encoder(tmp_path, **config))).encode([A])
+        FrozenTransformer.open(str(write_encoder(tmp_path, **config))).encode([A])
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_a_missing_or_damaged_file_is_refused(tmp_path, name, content, message):
     path = write_encoder(tmp_path) / name
     path.write_text(content) if content else path.unlink()
     with pytest.raises(UserError, match=message):
-        Encoder.open(str(tmp_path)).encode([A])
+        FrozenTransformer.open(str(tmp_path)).encode([A])
 
 
 @pytest.mark.parametrize(
@@ -197,4 +197,4 @@ def test_a_missing_or_damaged_file_is_refused(tmp_path, name, content, message):
 def test_unusable_weights_are_refused(tmp_path, bias, message):
     write_encoder(tmp_path, random_weights() | {"encoder.layer.1.output.dense.bias": bias})
     with pytest.raises(UserError, match=message):
-        Encoder.open(str(tmp_path)).encode([A])
+        FrozenTransformer.open(str(tmp_path)).encode([A])

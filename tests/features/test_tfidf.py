@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from eventjax.features.tfidf import Tfidf
+from eventjax.recipes.classical.tfidf import Tfidf
 
 TRAIN = ["floods hit the town", "the flood hit and hit", "भूकंप आया", "भूकंप town"]
 TEST = ["flooding hit hit the भूकंप", "", "zzz"]

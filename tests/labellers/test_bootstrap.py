@@ -9,7 +9,7 @@ import pytest
 
 import eventjax
 from eventjax import workdir as workdirs
-from eventjax.bootstrapping import rounds
+from eventjax.recipes.bootstrapping import rounds
 from eventjax.config import Settings
 from eventjax.corpora.splits import Splits
 from eventjax.document import Document, Relation, Sentence, Span
@@ -127,7 +127,7 @@ def test_by_default_only_what_the_model_believes_is_added_at_a_lower_weight(fit,
 
 
 def test_self_training_adds_new_pairs_which_become_seeds(fit, tmp_path, monkeypatch):
-    monkeypatch.setattr("eventjax.bootstrapping.selection.PARTS", 1)
+    monkeypatch.setattr("eventjax.recipes.bootstrapping.selection.PARTS", 1)
     fit(selection="self_training")
     assert positives(tmp_path / "run")[10:] == [
         ("1", "Smoke caused coughs .", "0.1"),

@@ -5,8 +5,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from eventjax.errors import UserError
-from eventjax.labellers.classifiers import LOGISTIC, TREE, Recipe, recipes
-from eventjax.labellers.cross_validation import Decision, assign_folds
+from eventjax.recipes.classical.classifiers import LOGISTIC, TREE, Recipe, recipes
+from eventjax.recipes.classical.cross_validation import Decision, assign_folds
 
 X = np.random.default_rng(0).random((80, 6), np.float32)
 TRUTH = np.stack([X[:, 0] > X[:, 1], X[:, 2] > 0.7], axis=1)

@@ -6,7 +6,7 @@ import pytest
 
 from eventjax.document import Document
 from eventjax.errors import UserError
-from eventjax.features.packing import Layout, Shapes
+from eventjax.packing.rows import Layout, Shapes
 from eventjax.text.tags import to_bio
 
 

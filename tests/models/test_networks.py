@@ -7,9 +7,9 @@ import jax
 import numpy as np
 import pytest
 
-from eventjax.features.packing import Layout, Plan
+from eventjax.packing.rows import Layout, Plan
 from eventjax.labellers.fitting import prepare
-from eventjax.training.mesh import Devices
+from eventjax.devices import Devices
 
 CONFIGS = [
     "db_lstm8",

@@ -3,7 +3,7 @@ from dataclasses import replace
 from eventjax.config import Settings
 from eventjax.document import Document, Relation, Sentence, Span
 from eventjax.features.lexicon import Lexicon
-from eventjax.features.packing import Layout, Shapes
+from eventjax.packing.rows import Layout, Shapes
 from eventjax.tasks.pairs import Pairs, count_classes, only_relation, with_negatives
 from eventjax.tasks.relations import ThreePartExamples
 

@@ -9,7 +9,7 @@ from eventjax.config import Settings
 from eventjax.document import Document, Frame, Sentence, Span
 from eventjax.errors import UserError
 from eventjax.features.lexicon import Lexicon
-from eventjax.features.packing import Layout, Shapes
+from eventjax.packing.rows import Layout, Shapes
 from eventjax.tasks.frames import FrameExamples
 from eventjax.tasks.triggers import TriggerExamples
 

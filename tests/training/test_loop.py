@@ -19,7 +19,7 @@ from eventjax.models.network import Losses, Network
 from eventjax.training import loop
 from eventjax.training.checkpoints import Checkpoints, Progress
 from eventjax.training.loop import Trainer
-from eventjax.training.mesh import Devices
+from eventjax.devices import Devices
 from eventjax.training.step import TrainStep
 
 

@@ -1,1 +1,0 @@
-"""Trained things that label documents."""

@@ -1,0 +1,65 @@
+"""A model's scores on annotated documents."""
+
+import logging
+
+from eventjax.document import Document, only_gold, without_layers
+from eventjax.model.predictor import Predictor
+from eventjax.scoring.counts import Score
+from eventjax.scoring.documents import has_layer, score
+from eventjax.scoring.predicates import score_predicates
+from eventjax.scoring.tagged import seqeval_f1
+from eventjax.tasks.spans import Spans
+from eventjax.tasks.task import Task
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(
+    model: Predictor, documents: list[Document], min_score: float = 0.0
+) -> dict[str, Score]:
+    """Each layer's score with gold inputs; as LAYER_end_to_end, also with the model's own."""
+    scores = {}
+    for layer, task in model.layers.items():
+        if has_layer(gold := task.gold(only_gold(documents)), layer):
+            predicted = predict_layer(model, task, documents, min_score)
+            scores[layer] = full_score(task, gold, predicted)
+            if alone := end_to_end(model, task, gold, min_score):
+                scores[f"{layer}_end_to_end"] = alone
+    return scores
+
+
+def predict_layer(
+    model: Predictor, task: Task, documents: list[Document], min_score: float = 0.0
+) -> list[Document]:
+    """One layer, from the other layers and the anchors that the documents give."""
+    if task.finds_anchors:
+        documents = [without_layers(d, [task.layer, *task.needs]) for d in documents]
+    return model.predict(documents, min_score, [task.layer])
+
+
+def end_to_end(
+    model: Predictor, task: Task, gold: list[Document], min_score: float = 0.0
+) -> Score | None:
+    """The score when the model must find the task's anchors too; None if it cannot."""
+    layers = [task.layer, *task.needs]
+    helpers = [s for s in model.stages() if s.task.name != task.name and s.task.layer in layers]
+    if task.finds_anchors or not (helpers or task.proposes):
+        return None
+    predicted = model.predict([without_layers(d, layers) for d in gold], min_score, layers)
+    found = {"predicates": score_predicates(gold, predicted)} if task.layer == "frames" else {}
+    return score(gold, predicted, [task.layer])[task.layer] | found
+
+
+def full_score(task: Task, gold: list[Document], predicted: list[Document]) -> Score:
+    """With the calibration error, and seqeval's F1 for spans."""
+    gold, predicted, layer = task.for_scoring(gold), task.for_scoring(predicted), task.scored_as
+    result = score(gold, predicted, [layer])[layer]
+    if unseen := sorted(result["per_label"].keys() - task.public_labels()):
+        log.info(f"Not learned by the model, so never predicted: {', '.join(unseen)}.")
+    if not isinstance(task, Spans):
+        return result
+    metric = task.select_by if task.select_by.startswith("seqeval") else "seqeval_micro"
+    return result | {
+        "seqeval_f1": seqeval_f1(gold, predicted, layer, metric),
+        "seqeval_metric": metric,
+    }

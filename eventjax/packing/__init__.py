@@ -1,0 +1,1 @@
+"""Sequences into rows, and rows into batches of a few shapes."""

@@ -1,0 +1,1 @@
+"""Words in context, from a frozen transformer of BERT's layout."""
