@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import eventjax
+from eventjax.config import resolve
 from eventjax.corpora.splits import load_splits
 from tests.encoder_fixture import tiny_encoder  # noqa: F401
 
@@ -50,11 +51,14 @@ def tiny():
 
     def shrink(name, **changes):
         config = eventjax.load_config(name)
-        config.update(layers=min(config.layers, 2), hidden=12, word_size=12, sentence_hidden=6)
-        config.update(filters=4, characters=min(config.characters, 6), epochs=3, warmup_steps=0)
-        config.update(batch_tokens=400, learning_rate=0.02, averaging=min(config.averaging, 0.8))
-        config.update(word_path=min(config.word_path, 16), predicate_epochs=0)
+        small = {"layers": min(config.layers, 2), "hidden": 12, "word_size": 12, "filters": 4}
+        small |= {"sentence_hidden": 6, "characters": min(config.characters, 6), "epochs": 3}
+        small |= {"warmup_steps": 0, "batch_tokens": 400, "learning_rate": 0.02}
+        small |= {"averaging": min(config.averaging, 0.8), "predicate_epochs": 0}
+        small |= {"word_path": min(config.word_path, 16)}
         config.update(changes)
+        taken = resolve(config).in_effect  # a value that does nothing is refused
+        config.update({k: v for k, v in small.items() if k in taken and k not in changes})
         return config
 
     return shrink
