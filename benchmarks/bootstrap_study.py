@@ -8,21 +8,21 @@ more epochs and more choices on dev, and not from the pool. The same command aga
 """
 
 import argparse
+import shutil
 import statistics
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from eventjax import workdir as workdirs
-from eventjax.api import read_splits
-from eventjax.recipes.bootstrapping.rounds import Rounds
-from eventjax.config import Settings
-from eventjax.config_files import load_config
+from eventjax.components import Config
+from eventjax.config import refuse_unused, resolve
+from eventjax.config_files import load_config, shipped_values
 from eventjax.errors import UserError
-from eventjax.labellers.bootstrap import prepare
+from eventjax.runs import run
 from eventjax.runtime import keep_freed_memory
+from eventjax.training.data import Data
 
 ARMS: dict[str, dict[str, Any]] = {
     "source": {"selection": "source"},
@@ -32,29 +32,22 @@ ARMS: dict[str, dict[str, Any]] = {
 }
 
 
-def run_seed(settings: Settings, arms: list[str], workdir: Path) -> Iterator[tuple[str, Rounds]]:
-    """Round 0 is the same in every arm, so it is fitted once."""
-    splits = read_splits(settings)
-    if not splits.test:
-        raise UserError(f"{settings.data} has no test split, and the study needs one. Add it.")
-    with workdirs.locked(workdir):
-        mine = prepare(settings, splits, workdir)
-        (workdir / "checkpoints" / "0").mkdir(parents=True, exist_ok=True)
-        for arm in arms:
-            rounds = Rounds(replace(settings, **ARMS[arm]), splits, mine, workdir / arm)
-            if not rounds.workdir(0).exists():
-                (workdir / arm).mkdir(exist_ok=True)
-                rounds.workdir(0).symlink_to("../checkpoints/0")
-            for round in rounds.run():
-                print(f"seed {settings.seed}, {arm}: round {round.number}", file=sys.stderr)
-            yield arm, rounds
+def run_seed(configs: dict[str, Config], workdir: Path) -> Iterator[tuple[str, Path]]:
+    """Round 0 is the same in every arm, so the first arm's is copied to the others."""
+    first = workdir / next(iter(configs))
+    for arm, config in configs.items():
+        print(f"seed {config['seed']}, {arm}", file=sys.stderr)
+        if (home := workdir / arm) != first and not (home / "checkpoints").exists():
+            workdirs.claim(home, config, workdirs.read_record(first / "run.json")["contents"])
+            shutil.copytree(first / "checkpoints" / "0", home / "checkpoints" / "0")
+        run(config, home)
+        yield arm, home
 
 
-def figures(rounds: Rounds) -> dict[str, float]:
-    first, kept, last = (
-        100 * round.scores["test"]["f1"] for round in (rounds.done[0], rounds.kept, rounds.done[-1])
-    )
-    added = sum(round.summary()["added_positives"] for round in rounds.done)
+def figures(workdir: Path) -> dict[str, float]:
+    record = workdirs.read_json(workdir / "rounds.json")
+    first, kept, last = (100 * record["rounds"][n]["test"]["f1"] for n in (0, record["kept"], -1))
+    added = sum(round["added_positives"] for round in record["rounds"])
     return {"round 0": first, "kept": kept, "change": kept - first, "last": last, "added": added}
 
 
@@ -79,11 +72,16 @@ def main() -> None:
     keep_freed_memory()
     results: dict[str, list[dict[str, float]]] = {}
     try:
-        settings = Settings.of(load_config(arguments.config, overrides))
+        fields = load_config(arguments.config, overrides)
+        if not resolve(fields).build(Data).load().test:
+            raise UserError(f"{fields.data} has no test split, and the study needs one. Add it.")
         for seed in arguments.seeds:
-            workdir = arguments.workdir / f"seed-{seed}"
-            for arm, rounds in run_seed(replace(settings, seed=seed), arguments.arms, workdir):
-                results.setdefault(arm, []).append(figures(rounds))
+            configs = {
+                arm: resolve({**fields, **ARMS[arm], "seed": seed}) for arm in arguments.arms
+            }
+            refuse_unused(configs.values(), shipped_values(fields))
+            for arm, workdir in run_seed(configs, arguments.workdir / f"seed-{seed}"):
+                results.setdefault(arm, []).append(figures(workdir))
     except UserError as error:
         sys.exit(str(error))
     show(results)

@@ -18,8 +18,9 @@ import torch
 
 from benchmarks.torch_crf import BatchedCRF
 from benchmarks.torch_peer import Peer
-from eventjax.config import Settings
-from eventjax.config_files import load_config
+from eventjax.components import Config
+from eventjax.config import refuse_unused, resolve
+from eventjax.config_files import load_config, shipped_values
 from eventjax.errors import UserError
 from eventjax.main import parse
 from eventjax.runtime import keep_freed_memory
@@ -38,11 +39,12 @@ PEERS: dict[str, Callable[[Workload], Peer]] = {
 }
 
 
-def compare(settings: Settings, peers: list[str], tokens: int, repeats: int) -> dict[str, Any]:
-    work = Workload(settings, tokens)
+def compare(config: Config, peers: list[str], tokens: int, repeats: int) -> dict[str, Any]:
+    work = Workload(config, tokens)
+    devices = work.model.devices
     runners = {"eventjax": work} | {name: PEERS[name](work) for name in peers}
     result: dict[str, Any] = {
-        "setting": f"{work.labeller.devices}, {work.labeller.network.compute.precision}, "
+        "setting": f"{devices}, {devices.compute(config['precision']).precision}, "
         f"jax {jax.__version__}, torch {torch.__version__} on {torch.get_num_threads()} threads, "
         f"{work.tokens:,} tokens a pass, usual and strong with {CRF.__module__}"
     }
@@ -80,8 +82,9 @@ def main() -> None:
     arguments = parse(parser, sys.argv[1:])
     keep_freed_memory()  # for both sides
     try:
-        settings = Settings.of(load_config(arguments.config, arguments.overrides))
-        result = compare(settings, arguments.peers, arguments.tokens, arguments.repeats)
+        fields = load_config(arguments.config, arguments.overrides)
+        refuse_unused([config := resolve(fields)], shipped_values(fields))
+        result = compare(config, arguments.peers, arguments.tokens, arguments.repeats)
     except UserError as error:
         sys.exit(str(error))
     if arguments.json:

@@ -13,9 +13,9 @@ from flair.data import Sentence
 from flair.embeddings import TransformerWordEmbeddings
 
 from eventjax.corpora.splits import load_splits
-from eventjax.transformer.frozen import FrozenTransformer
 from eventjax.runtime import keep_freed_memory
 from eventjax.timing import race
+from eventjax.transformer.frozen import FrozenTransformer
 
 WORDS = 8_000
 SENTENCES = 32  # in a batch: Flair's default

@@ -14,7 +14,7 @@ from flair.data import Dictionary, Sentence
 from flair.embeddings import TokenEmbeddings
 from flair.models import SequenceTagger
 
-from eventjax.config import Settings
+from eventjax.config import resolve
 from eventjax.features.vectors import Vectors
 from eventjax.runtime import keep_freed_memory
 from eventjax.text.tags import flatten
@@ -44,15 +44,15 @@ class Frozen(TokenEmbeddings):
 class FlairPeer:
     def __init__(self, work: Workload) -> None:
         labels, self.sentences = Dictionary(add_unk=False), []
-        for label in work.labeller.labels:
+        for label in sorted(work.model.tasks["triggers"].public_labels()):
             labels.add_item(label)
         labels.span_labels = True
-        for ours in (s for document in work.documents for s in document.sentences):
+        for ours in (s for document in work.documents["triggers"] for s in document.sentences):
             sentence = Sentence([token or "_" for token in ours.tokens])
             for span in flatten(ours.triggers):
                 sentence[span.start : span.end].add_label("event", span.label)
             self.sentences.append(sentence)
-        vectors = Frozen(work.labeller.lexicon.vectors)
+        vectors = Frozen(work.model.featuriser.vectors)
         self.tagger = SequenceTagger(
             vectors, labels, "event", hidden_size=256, tag_format="BIO", reproject_embeddings=False
         )
@@ -77,7 +77,8 @@ def main(data: str, vectors: str) -> None:
     flair.logger.setLevel(logging.ERROR)
     network = {"layers": 1, "hidden": 256, "direction": "both", "batch_tokens": 24 * SENTENCES}
     noise = {"dropout": 0.5, "input_dropout": 0.5, "word_dropout": 0.05}  # as Flair's defaults
-    work = Workload(Settings("triggers", data, vectors=vectors, **network, **noise), 30_000)
+    inputs = {"task": "triggers", "data": data, "vectors": vectors}
+    work = Workload(resolve(inputs | network | noise), 30_000)
     runners = {"eventjax": work, "Flair": FlairPeer(work)}
     for job in "train", "predict":
         jobs = {name: getattr(runner, job) for name, runner in runners.items()}

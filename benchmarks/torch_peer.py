@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from benchmarks.torch_tagger import TorchTagger
-from eventjax.packing.rows import Layout, Plan
-from eventjax.tasks.examples import Examples
+from eventjax.config import Fields
+from eventjax.model.examples import Examples
+from eventjax.packing.rows import Layout, Packing
 from eventjax.timing import Workload
 
 
@@ -25,22 +26,25 @@ class Peer:
         strong: bool,
         half: bool = False,
     ) -> None:
-        settings, lexicon = work.labeller.settings, work.labeller.lexicon
-        self.device = "cuda" if work.labeller.devices.platform == "gpu" else "cpu"
+        settings, featuriser = Fields(work.model.config.resolved), work.model.featuriser
+        (task,) = work.model.tasks.values()
+        examples = work.model.examples(work.documents[task.name], task, gold=True)
+        sizes = {"words": len(featuriser.vocabularies["words"]), "labels": len(task.labels)}
+        self.device = "cuda" if work.model.devices.platform == "gpu" else "cpu"
         self.clip_norm, self.half = settings.clip_norm, half
-        vector_size = 0 if lexicon.vectors is None else lexicon.vectors.dim
-        model = TorchTagger(settings, lexicon.sizes, vector_size, make_crf, packed=not strong)
+        vector_size = 0 if featuriser.vectors is None else featuriser.vectors.dim
+        model = TorchTagger(settings, sizes, vector_size, make_crf, packed=not strong)
         self.model = model.to(self.device)
         self.optimiser = torch.optim.Adam(model.parameters(), fused=strong)
         self.rng = np.random.default_rng(settings.seed)
 
         def batches(tokens: int) -> list[dict[str, Tensor]]:
-            lengths = work.examples.lengths
+            lengths = examples.lengths
             groups = _sorted(lengths, tokens) if strong else _shuffled(lengths, tokens, self.rng)
-            return [padded(work.examples, group, self.device) for group in groups]
+            return [padded(examples, group, self.device) for group in groups]
 
         self.train_batches = batches(settings.batch_tokens)
-        self.predict_batches = batches(work.labeller.shapes(work.tokens).tokens)
+        self.predict_batches = batches(work.model._shapes(work.tokens).tokens)
 
     def train(self) -> None:
         self.model.train()
@@ -65,7 +69,9 @@ class Peer:
 def padded(examples: Examples, sequences: list[int], device: str) -> dict[str, Tensor]:
     """A batch with one sequence in each row."""
     lengths = examples.lengths[sequences]
-    arrays = examples.batch(Layout(Plan(lengths.max(), [[s] for s in sequences]), examples.lengths))
+    layout = Layout(Packing(lengths.max(), [[s] for s in sequences]), examples.lengths)
+    tokens, _, heads = examples.batch(layout)
+    arrays = tokens | heads[examples.task.name]
     arrays["mask"] = arrays.pop("segments") >= 0
     if "predicates" in arrays:
         arrays["predicates"] = arrays["predicates"][:1]

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from eventjax.config import Settings
+from eventjax.config import Fields
 from eventjax.errors import UserError
-from eventjax.models.inputs import MARK_SIZE
+from eventjax.heads.arguments import MARK_SIZE
 
 UNSUPPORTED = (
     *("characters", "entities", "distance", "peepholes", "tune_vectors"),
@@ -22,7 +22,7 @@ class TorchTagger(nn.Module):
 
     def __init__(
         self,
-        settings: Settings,
+        settings: Fields,
         sizes: Mapping[str, int],
         vector_size: int,
         make_crf: Callable[[int], nn.Module],

@@ -73,7 +73,7 @@ def test_an_error_is_one_short_line_of_text():
 
 @pytest.mark.parametrize("set_up", ["", "logging.basicConfig(format='%(message)s')"])
 def test_a_python_program_is_shown_escape_codes_as_text_once(set_up):
-    warn = "logging.getLogger('eventjax.api').warning('No %s.', 'A\\x1b[31m')"
+    warn = "logging.getLogger('eventjax.runs').warning('No %s.', 'A\\x1b[31m')"
     program = f"import logging, eventjax.errors\n{set_up}\n{warn}"
     shown = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert shown.stderr == "No A\\x1b[31m.\n"
@@ -81,7 +81,7 @@ def test_a_python_program_is_shown_escape_codes_as_text_once(set_up):
 
 def test_the_command_line_shows_escape_codes_as_text(tmp_path, capsys):
     assert main(["convert", str(tmp_path / "\x1b[2J.txt")]) == 1
-    logging.getLogger("eventjax.api").info("Unseen: \x1b]0;title\x07")
+    logging.getLogger("eventjax.runs").info("Unseen: \x1b]0;title\x07")
     shown = capsys.readouterr().err
     assert "\x1b" not in shown and r"\x1b[2J.txt" in shown and r"\x1b]0;title\x07" in shown
 

@@ -31,7 +31,8 @@ def test_a_model_is_saved_where_it_is_asked_and_replaces_another_whole(
     for saved in model, model, other:
         saved.save(address)
         loaded = eventjax.load(address)
-        assert (loaded.settings, loaded.proposes) == (saved.settings, saved.proposes)
+        assert loaded.config.resolved == saved.config.resolved
+        assert (loaded.finder is None) == (saved.finder is None)
         if saved is model:
             assert loaded.predict(TEXT) == model.predict(TEXT)
     assert not list((tmp_path / "here").iterdir())
@@ -55,7 +56,7 @@ def test_a_failed_save_leaves_the_old_model_and_no_save_takes_the_users_files(
     other.save(tmp_path)
     (tmp_path / "model" / "notes.txt").write_text("mine")
     model.save(tmp_path)
-    monkeypatch.setattr("eventjax.labellers.network.save_weights", full_disk)
+    monkeypatch.setattr("eventjax.model.model.save_arrays", full_disk)
     with pytest.raises(OSError, match="No space"):
         other.save(tmp_path)
     assert eventjax.load(tmp_path).predict(TEXT) == model.predict(TEXT)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import eventjax
-from eventjax.config import Settings
+from eventjax.config import resolve
 from eventjax.config_files import BUNDLED, load_config
 from eventjax.corpora.splits import SAMPLE
 from eventjax.main import main
@@ -57,7 +57,7 @@ def test_training_names_its_workdir_and_the_next_commands(run, tiny, tmp_path):
     assert (status, "seqeval F1" in out) == (0, True)
     assert "predict --model runs/db_lstm8-sample" in err
     assert "--config.data=propbank_ewt" in err
-    assert eventjax.load(tmp_path / "runs/db_lstm8-sample").settings.hidden == 12
+    assert eventjax.load(tmp_path / "runs/db_lstm8-sample").config["hidden"] == 12
 
 
 def test_benchmark_counts_real_tokens(run, tiny):
@@ -76,8 +76,8 @@ def test_benchmark_counts_real_tokens(run, tiny):
 def test_arithmetic_is_counted_through_loops_and_without_dead_gradients(tiny, tmp_path):
     (tmp_path / "vectors.txt").write_text("the 1 2 3 4 5\n")
     config = tiny("bilstm5", layers=1, direction="forward", vectors=str(tmp_path / "vectors.txt"))
-    work = Workload(Settings.of(config), 500)
-    labels = work.labeller.lexicon.sizes["labels"]
+    work = Workload(resolve(config), 500)
+    labels = len(work.model.tasks["triggers"].labels)
     frozen, others = 2 * 5 * 48, 2 * 12 * 48 + 2 * 12 * 2 * labels
     assert work.flops_per_token()["train"] == 2 * frozen + 3 * others
 
@@ -89,11 +89,11 @@ def test_arithmetic_is_counted_through_loops_and_without_dead_gradients(tiny, tm
         ("--config db_lstm8 --config.epochs=many", "must be a whole number"),
         ("--config db_lstm8 --config.dropout=1", "dropout is 1.0"),
         ("--config db_lstm8 --config.cell=rnn", "cell cannot be 'rnn'"),
-        ("--config db_lstm8 --config.cell=gru --config.peepholes", "peepholes has no meaning"),
+        ("--config db_lstm8 --config.cell=gru --config.peepholes", "peepholes=True has no effect"),
         ("--config db_lstm8 --config.data=nowhere", "no folder or corpus 'nowhere'"),
         ("--config db_lstm8:papr", "no variant 'papr'"),
         ("--config configs/db_lstm9.py", "Did you mean db_lstm8?"),
-        ("--config broken.py", "broken.py, line 3: The config has no field 'layer'"),
+        ("--config broken.py", "no field 'layer'. Did you mean layers?"),
         ("predict --model nowhere broken.py", "no model in nowhere"),
         ("trian", "Did you mean train?"),
     ],
@@ -122,5 +122,5 @@ def test_a_truncated_model_is_named(run, roles, tmp_path, name):
 
 @pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.py")), ids=lambda path: path.stem)
 def test_every_config_is_valid_and_offline_by_default(path):
-    settings = Settings.of(load_config(str(path)))
-    assert (settings.data, settings.vectors) == ("sample", "")
+    config = resolve(load_config(str(path)))
+    assert (config["data"], config.resolved.get("vectors", "")) == ("sample", "")

@@ -6,9 +6,11 @@ import jax
 import numpy as np
 import pytest
 
+from eventjax.heads.tags import Tags
 from eventjax.layers import crf
+from eventjax.layers.cells import CELLS
+from eventjax.layers.compute import Compute
 from eventjax.layers.stacks import Stack
-from eventjax.layers.tagging import TagHead
 from tests.peers.cases import HIDDEN, LABELS, LENGTHS, TAGS, stored
 
 
@@ -50,16 +52,17 @@ def head_params(theirs):
 
 @pytest.mark.parametrize("cell", ["lstm", "gru"])
 def test_with_its_weights_we_have_its_states_loss_gradient_and_tags(cell):
-    theirs, head = stored(cell), TagHead(LABELS)
+    theirs, head = stored(cell), Tags(label_counts=(1,) * LABELS, compute=Compute())
     real = np.arange(max(LENGTHS))[:, None] < LENGTHS
     segments = np.where(real, 0, -1)
+    targets = {"segments": segments, "tags": TAGS}
 
     def run(x):
-        stack = Stack(cell, HIDDEN, layers=2, direction="both")
+        stack = Stack(CELLS.built_in[cell](), HIDDEN, layers=2, direction="both", residual=False)
         states = stack.apply({"params": stack_params(cell, theirs)}, x, segments)
-        potentials = head.apply({"params": head_params(theirs)}, states, segments)
+        potentials = head.apply({"params": head_params(theirs)}, states, targets)
         best = crf.viterbi(jax.lax.stop_gradient(potentials))
-        return head.loss(potentials, TAGS), (states, best)
+        return head.loss(potentials, targets).sums["tags"], (states, best)
 
     (loss, (states, best)), d_x = jax.jit(jax.value_and_grad(run, has_aux=True))(theirs["x"])
     np.testing.assert_allclose(states[real], theirs["states"][real], atol=1e-5)

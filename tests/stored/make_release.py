@@ -16,12 +16,12 @@ from pathlib import Path
 
 import jax
 import numpy as np
+from eventjax.features.packing import Layout, Shapes
 from flax.traverse_util import flatten_dict
 
 import eventjax
 from eventjax.corpora.splits import load_splits
 from eventjax.document import Frame, Sentence, map_sentences, sentences_of
-from eventjax.features.packing import Layout, Shapes
 from tests.encoder_fixture import write_encoder
 
 QUICK = {"hidden": 8, "epochs": 4, "learning_rate": 0.03, "batch_tokens": 400, "averaging": 0.5}

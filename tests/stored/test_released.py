@@ -18,7 +18,8 @@ def stored(tmp_path):
 @pytest.mark.parametrize("name", ["db_lstm8", "causal_lstm"])
 def test_a_released_model_scores_as_it_did(name, stored, sample):
     model = eventjax.load(stored / name)
-    scores = eventjax.score(model.gold(sample.test), model.predict(sample.test))[model.layer]
+    ((layer, task),) = model.layers.items()
+    scores = eventjax.score(task.gold(sample.test), model.predict(sample.test))[layer]
     recorded = json.loads((stored / name / "metrics.json").read_text())["test"]
     assert scores["per_label"] == recorded["per_label"]
 

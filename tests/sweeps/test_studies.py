@@ -1,17 +1,14 @@
-from dataclasses import asdict, replace
 from itertools import pairwise
 
 import jax
-import numpy as np
 import pytest
 
+from eventjax.config import resolve
 from eventjax.config_files import load_config
 from eventjax.errors import UserError
-from eventjax.features.vectors import Vectors
-from eventjax.labellers.fitting import build_lexicon, prepare
-from eventjax.labellers.inputs import Inputs
-from eventjax.labellers.network import NetworkLabeller
 from eventjax.sweeps.plan import make_plan
+from eventjax.training.fit import NetworkRecipe
+from eventjax.training.step import initial_weights
 
 
 def plan(name, *changes, grid=None):
@@ -20,13 +17,13 @@ def plan(name, *changes, grid=None):
 
 def test_each_row_of_the_ablation_changes_one_field_and_ends_at_the_paper():
     study = plan("db_lstm_ablation", "data=D", "vectors=V")
-    rows = [asdict(line.settings) for line in study.lines]
+    rows = [row.config.resolved for row in study.rows]
     steps = [name for old, new in pairwise(rows) for name in new if old[name] != new[name]]
     assert steps == ["context", "region_mark", "vectors", *["layers"] * 4, "hidden"]
-    paper = load_config("db_lstm8:paper").to_dict()
+    paper = resolve(load_config("db_lstm8:paper")).resolved
     schedule = {"epochs": 4, "predicate_epochs": 0, "select_by": "f1"}
     assert rows[-1] == paper | schedule | {"data": "D", "vectors": "V"}
-    assert [line.follows for line in study.lines] == [False, *[True] * 8]
+    assert [row.follows for row in study.rows] == [False, *[True] * 8]
     assert "--config.vectors leaves out" in study.notes[0]
 
 
@@ -44,7 +41,7 @@ def test_what_the_rows_vary_cannot_be_undone():
 
 def test_only_the_sample_has_the_short_schedule_and_an_override_wins():
     def epochs(*changes):
-        return {line.settings.epochs for line in plan("tagger_study", *changes).lines}
+        return {row.config["epochs"] for row in plan("tagger_study", *changes).rows}
 
     assert (epochs(), epochs("data=corpus"), epochs("epochs=7")) == ({2}, {30}, {7})
 
@@ -52,7 +49,7 @@ def test_only_the_sample_has_the_short_schedule_and_an_override_wins():
 def test_the_smaller_vectors_are_found_by_name(tmp_path):
     def last(vectors):
         study = plan("tagger_study", f"vectors={vectors}")
-        return len(study.lines), study.lines[-1].settings.vectors, study.lines[-1].settings.hidden
+        return len(study.rows), study.rows[-1].config["vectors"], study.rows[-1].config["hidden"]
 
     assert last("glove-wiki-gigaword-300") == (9, "glove-wiki-gigaword-200", 228)
     large, small = (tmp_path / "300" / f"glove.{size}d.txt" for size in (300, 200))
@@ -64,11 +61,11 @@ def test_the_smaller_vectors_are_found_by_name(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "millions"), [("BiLSTM x5", 12.0), ("BiGRU x5", 9.0)])
-def test_the_deep_taggers_have_the_published_sizes(sample, name, millions):
-    (settings,) = (line.settings for line in plan("tagger_study").lines if line.name == name)
-    vectors = Vectors.of(["the"], np.ones((1, 300), np.float32), None)
-    inputs = replace(Inputs.of(settings, sample), given_vectors=vectors)
-    labeller = NetworkLabeller(settings, build_lexicon(inputs))
-    batch = prepare(labeller, sample.train)[0].specimen
-    shapes = jax.eval_shape(lambda: labeller.network.init(jax.random.key(0), batch, method="loss"))
-    assert round(sum(x.size for x in jax.tree.leaves(shapes["params"])) / 1e6, 1) == millions
+def test_the_deep_taggers_have_the_published_sizes(sample, name, millions, tmp_path):
+    (tmp_path / "vectors.txt").write_text("the" + " 1" * 300)
+    study = plan("tagger_study", f"vectors={tmp_path / 'vectors.txt'}")
+    (recipe,) = (NetworkRecipe(row.config) for row in study.rows if row.name == name)
+    model = recipe.new_model(gold := recipe.gold(sample))
+    batches = recipe.loader_and_step(model, gold)[0].example_batches
+    shapes = initial_weights(model.network, batches, 0, shapes_only=True)
+    assert round(sum(x.size for x in jax.tree.leaves(shapes)) / 1e6, 1) == millions

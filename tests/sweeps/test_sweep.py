@@ -13,6 +13,7 @@ from jax.extend.backend import get_backend
 
 import eventjax
 from eventjax.main import main
+from eventjax.runs import run as real_run
 from eventjax.sweeps import runs
 
 # A classical model fits in a moment, with nothing to compile.
@@ -43,7 +44,7 @@ def sweep(capsys, monkeypatch, tmp_path):
 
     def train(config, workdir):
         trained.append(workdir)
-        return eventjax.train(config, workdir)
+        return real_run(config, workdir)
 
     def sweep(*words):
         trained.clear()
@@ -51,7 +52,7 @@ def sweep(capsys, monkeypatch, tmp_path):
         out, err = capsys.readouterr()
         return json.loads(out or "{}") | {"status": status, "err": err, "trained": len(trained)}
 
-    monkeypatch.setattr(runs, "train", train)
+    monkeypatch.setattr(runs, "run", train)
     return sweep
 
 
@@ -82,20 +83,29 @@ def test_the_table_is_that_of_the_runs_and_only_new_runs_are_trained(sweep):
     difference = second["test"]["mean"] - first["test"]["mean"]
     assert second["paired"]["difference"] == pytest.approx(difference) != 0
 
-    # The table needs neither the models nor the libraries that train them.
+    # The table needs no model, and of the heavy libraries only JAX, which checks the fields.
     for folder in Path("sweep").glob("*/*/model"):
         shutil.rmtree(folder)
     command = [sys.executable, "-X", "importtime", "-m", "eventjax.main", "sweep", "--json"]
     again = subprocess.run([*command, "--workdir", "sweep", *words], capture_output=True, text=True)
     assert json.loads(again.stdout)["rows"] == table["rows"]
     imported = {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
-    assert imported & {"numpy", "jax", "sklearn", "gensim", "matplotlib"} == {"numpy"}
+    assert imported & {"numpy", "orbax.checkpoint", "sklearn", "gensim", "matplotlib"} == {"numpy"}
 
     # Whatever test says, dev picks the best.
     for run in second["runs"]:
         path = Path(run["workdir"], runs.RESULT)
         replace(runs.Result.load(path), dev=1.0, test=0.0).save(path)
     assert [row["best"] for row in sweep(*words)["rows"]] == [False, True]
+
+
+def test_runs_that_other_code_trained_are_kept_with_a_note(sweep, monkeypatch):
+    assert "other code" not in " ".join(sweep(*QUICK)["notes"])
+    for module in "runs", "summary":
+        monkeypatch.setattr(f"eventjax.sweeps.{module}.package_code", lambda: "changed")
+    table = sweep(*QUICK, "--seeds", "0", "1")
+    assert table["trained"] == 1
+    assert "1 of these runs were trained by other code" in " ".join(table["notes"])
 
 
 def test_other_settings_or_data_are_never_served_old_results(sweep, corpus, sample):

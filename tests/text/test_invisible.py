@@ -3,7 +3,7 @@ import random
 import pytest
 
 import eventjax
-from eventjax.features.lexicon import word_form
+from eventjax.features.word_vectors import word_form
 from eventjax.text.invisible import visible
 from eventjax.text.standoff import from_text
 

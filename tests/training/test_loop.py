@@ -4,29 +4,27 @@ import itertools
 import json
 import os
 from contextlib import closing
-from dataclasses import replace
 from types import SimpleNamespace
 
-import flax.linen as nn
 import jax
 import numpy as np
 import pytest
 from orbax.checkpoint import CheckpointManager
 
-from eventjax.config import Settings
+from eventjax.components import Config
+from eventjax.devices import Devices
 from eventjax.errors import UserError
-from eventjax.models.network import Losses, Network
+from eventjax.heads.head import Losses
 from eventjax.training import loop
 from eventjax.training.checkpoints import Checkpoints, Progress
-from eventjax.training.loop import Trainer
-from eventjax.devices import Devices
+from eventjax.training.loop import Stopping, Trainer
+from eventjax.training.optimiser import Optimisation
 from eventjax.training.step import TrainStep
 
 
-class Mean(Network):
-    @nn.compact
-    def loss(self, batch):
-        errors = (batch["x"][..., None] - self.param("w", nn.initializers.zeros, (2,))) ** 2
+class Mean:
+    def run(self, method, weights, batch, rngs):
+        errors = (batch["x"][..., None] - weights["w"]) ** 2
         return Losses({"error": (errors.sum(-1) * batch["real"]).sum()}, batch["real"].sum())
 
 
@@ -40,19 +38,25 @@ class Numbers:
             yield {"x": x, "real": np.array([[1, 1, 1, 0]])}, 3
 
 
-def train(workdir, scores, feed=None, losses=(), **changes):
+def first_step(steps, **fields):
+    how = Config({"learning_rate": 0.1, **fields}).build(Optimisation)
+    step = TrainStep(Mean(), Devices(), how, steps)
+    return step, step.start({"w": np.zeros(2, "f")}, seed=0)
+
+
+def train(workdir, scores, loader=None, losses=(), **changes):
     """Given these dev scores, returns the best weight, the progress, and each epoch's weight."""
-    settings = replace(Settings(epochs=len(scores), learning_rate=0.1), **changes)
-    feed, weights, remaining = feed or Numbers(3), [], iter(scores)
-    step = TrainStep(Mean(settings, {}, ()), Devices(), feed.steps)
+    limits = Stopping(**{"epochs": len(scores)} | changes)
+    loader, weights, remaining = loader or Numbers(3), [], iter(scores)
+    step, state = first_step(loader.steps)
 
     def evaluate(params):
         weights.append(float(params["w"][0]))
         figures = {"loss": (*losses, *[1.0] * len(weights))[len(weights) - 1], "f1": 0.0}
         return {"train": figures, "dev": figures | {"selected": next(remaining)}}
 
-    trainer = Trainer(settings, step, feed, evaluate, keep=lambda _: None)
-    best, progress = trainer.run(step.start({"w": np.zeros(2, "f")}), workdir)
+    trainer = Trainer(limits, step, loader, evaluate, keep=lambda _: None)
+    best, progress = trainer.run(state, workdir)
     return float(best["w"][0]), progress, weights
 
 
@@ -79,6 +83,15 @@ def test_the_best_predicts_and_the_latest_resumes(tmp_path):
     lines = (tmp_path / "a" / "history.jsonl").read_text().splitlines()
     assert [json.loads(line)["epoch"] for line in lines] == [1, 2, 3, 4, 5, 6]
     assert list((tmp_path / "a" / "tensorboard").glob("events.*"))
+
+
+def test_the_weights_that_predict_are_a_moving_average_of_those_that_learn():
+    (step, state), expected = first_step(30, averaging=0.6), 0.0
+    for number, (batch, _) in enumerate(Numbers(30).epoch(0)):
+        state, _ = jax.block_until_ready(step(state, batch))
+        expected += max(0.4, 9 / (10 + number)) * (float(state.params["w"][0]) - expected)
+    assert float(state.weights["w"][0]) == pytest.approx(expected, rel=1e-5)
+    assert expected < float(state.params["w"][0]) - 0.05
 
 
 def test_patience_counts_from_the_best_and_survives_a_restart(tmp_path):
@@ -118,7 +131,7 @@ def test_a_run_given_more_minutes_equals_an_unbroken_one(epochs_before, tmp_path
 
 @pytest.mark.parametrize("steps", [1, 7, 8])
 def test_an_epoch_that_has_become_shorter_than_its_done_part_ends(steps, tmp_path):
-    state = TrainStep(Mean(Settings(), {}, ()), Devices(), 10).start({"w": np.zeros(2, "f")})
+    _, state = first_step(10)
     with closing(Checkpoints(tmp_path / "checkpoints")) as checkpoints:
         checkpoints.save(state, Progress(step=8, batches=8, loss=80.0))
     best, progress, weights = train(tmp_path, [0.9, 0.5], Numbers(steps))

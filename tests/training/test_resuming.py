@@ -22,7 +22,7 @@ from eventjax.training.step import TrainStep
 config, workdir, number = json.loads(sys.argv[1]), sys.argv[2], int(sys.argv[3])
 step, count = TrainStep.__call__, itertools.count()
 def interrupted(*arguments):
-    if arguments[0]._network.settings.task == "frames" and next(count) == 33:
+    if "frames" in arguments[0]._network.heads and next(count) == 33:
         os.kill(os.getpid(), number)
     return step(*arguments)
 TrainStep.__call__ = interrupted

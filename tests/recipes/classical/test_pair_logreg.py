@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 import eventjax
-from eventjax.config import Settings
+from eventjax.config import resolve
 from eventjax.corpora.splits import Splits
 from eventjax.document import Document, Relation, Sentence, Span
 from eventjax.errors import UserError
-from eventjax.labellers.pair_logreg import PairLogreg
+from eventjax.recipes.classical.pair_logreg import PairLogregRecipe
 
-SETTINGS = Settings.of(eventjax.load_config("causal_logreg"))
+FIELDS = eventjax.load_config("causal_logreg").to_dict()
 FIRST, LAST = Span(0, 1), Span(2, 3)
 
 
@@ -27,8 +27,8 @@ def document(text, *relations):
 
 
 def fit(documents, workdir, **changes):
-    settings = replace(SETTINGS, **{"doc2vec": 8} | changes)
-    return PairLogreg.fit(settings, Splits(documents, documents, []), workdir)[0]
+    config = resolve(FIELDS | {"doc2vec": 8, "negatives": 0.0} | changes)
+    return PairLogregRecipe(config).fit(Splits(documents, documents, []), workdir).model
 
 
 def test_it_learns_the_sample_without_its_test_text(run, sample):
@@ -38,12 +38,30 @@ def test_it_learns_the_sample_without_its_test_text(run, sample):
     assert set(eventjax.load(workdir).doc2vec.words) == words
 
 
-def test_another_process_repeats_the_run(run):
-    files = [run[0] / name for name in ("metrics.json", "model/weights.npz", "model/doc2vec.npz")]
-    before = [file.read_bytes() for file in files]
-    command = [sys.executable, "-m", "eventjax.main", "--config=causal_logreg", "--workdir", run[0]]
+def test_another_process_repeats_the_run(run, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "eventjax.main",
+        "--config=causal_logreg",
+        "--workdir",
+        tmp_path,
+    ]
     subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True)
-    assert [file.read_bytes() for file in files] == before
+    for name in "metrics.json", "model/weights.npz", "model/doc2vec.npz":
+        assert (tmp_path / name).read_bytes() == (run[0] / name).read_bytes()
+
+
+def test_the_same_run_again_loads_its_model(run, monkeypatch):
+    monkeypatch.setattr(PairLogregRecipe, "solve", None)
+    assert eventjax.train("causal_logreg", run[0]) == run[1]
+
+
+def test_by_default_it_finds_causes_in_raw_text_and_links_little_else(run):
+    (document,) = eventjax.load(run[0]).predict("Heavy rain caused floods in the valley.")
+    pairs = [(r.head.start, r.tail.start) for r in document.sentences[0].relations]
+    assert (1, 3) in pairs
+    assert len(pairs) <= 3
 
 
 def test_direction_on_given_pairs_and_on_candidates(tmp_path):
@@ -68,7 +86,7 @@ def test_a_light_pair_counts_for_less(tmp_path, weight, label):
     causal = document("rain and floods", Relation(FIRST, LAST, "Cause-Effect", weight=weight))
     other = document("rain and floods", Relation(FIRST, LAST, "Other"))
     model = fit([causal] * 30 + [other] * 10, tmp_path, class_weights=0.0)
-    [relation] = model.label([other])[0].sentences[0].relations
+    [relation] = model.predict([other])[0].sentences[0].relations
     share = 30 * weight / (30 * weight + 10)
     assert (relation.label, relation.score) == (
         label,

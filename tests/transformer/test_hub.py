@@ -8,8 +8,8 @@ import pytest
 from huggingface_hub import constants
 
 from eventjax.downloads import blob_id
-from eventjax.transformer.frozen import FrozenTransformer
 from eventjax.errors import UserError
+from eventjax.transformer.frozen import FrozenTransformer
 from tests.encoder_fixture import write_encoder
 
 
@@ -73,7 +73,10 @@ def test_only_a_404_means_that_a_file_is_absent(hub, name, status, monkeypatch):
             patch.setattr(constants, "HF_HUB_OFFLINE", offline)
             FrozenTransformer.open("some/bert")
     hub.answers.clear()
-    assert FrozenTransformer.open("some/bert").content == FrozenTransformer.open(str(hub.folder)).content
+    assert (
+        FrozenTransformer.open("some/bert").content
+        == FrozenTransformer.open(str(hub.folder)).content
+    )
 
 
 def test_a_cached_model_opens_while_the_hub_is_down(hub):

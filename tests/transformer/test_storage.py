@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from huggingface_hub import constants
 
-from eventjax.transformer import encoder as module
+from eventjax.errors import UserError
+from eventjax.transformer import frozen as module
 from eventjax.transformer.frozen import FrozenTransformer
 from eventjax.transformer.runner import Transformer
-from eventjax.errors import UserError
 from tests.encoder_fixture import PIECES, random_weights, write_encoder
 
 A, B, C = ("rain", "fell"), ("the", "dam", "burst"), ("floods",)
@@ -52,10 +52,17 @@ def encoded(tmp_path, monkeypatch):
 
 
 def test_identity_follows_content_and_layers(tiny_encoder, tmp_path):
-    local, pinned = FrozenTransformer.open(str(tiny_encoder)), FrozenTransformer.open(f"some/bert@{COMMIT}", "4, 3")
+    local, pinned = (
+        FrozenTransformer.open(str(tiny_encoder)),
+        FrozenTransformer.open(f"some/bert@{COMMIT}", "4, 3"),
+    )
     assert (pinned.name, pinned.revision, pinned.layers) == ("some/bert", COMMIT, "3-4")
     assert FrozenTransformer.open("some/bert").revision == COMMIT
-    assert local.fingerprint == pinned.fingerprint != FrozenTransformer.open("some/bert", "4").fingerprint
+    assert (
+        local.fingerprint
+        == pinned.fingerprint
+        != FrozenTransformer.open("some/bert", "4").fingerprint
+    )
     other = FrozenTransformer.open(str(write_encoder(tmp_path / "other", random_weights(1))))
     assert other.revision != local.revision and other.fingerprint != local.fingerprint
 

@@ -2,23 +2,24 @@ import csv
 import json
 import os
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
 import pytest
 
 import eventjax
 from eventjax import workdir as workdirs
-from eventjax.recipes.bootstrapping import rounds
-from eventjax.config import Settings
+from eventjax.config import resolve
 from eventjax.corpora.splits import Splits
-from eventjax.document import Document, Relation, Sentence, Span
+from eventjax.document import Document, Relation, Sentence, Span, map_sentences, sentences_of
 from eventjax.errors import UserError
-from eventjax.labellers import bootstrap, labeller
-from eventjax.labellers.bootstrap import Bootstrap
-from eventjax.labellers.labeller import Labeller, Outcome
+from eventjax.model.predictor import Predictor, Stage
+from eventjax.recipes import choice
+from eventjax.recipes.bootstrapping import recipe
 from eventjax.reports.bootstrap import plot_rounds
-from eventjax.tasks.pairs import Pairs
+from eventjax.tasks.relations import Relations
+from eventjax.training.recipe import Outcome, Recipe
 
 CAUSE = "Cause-Effect"
 POOL = [
@@ -32,40 +33,50 @@ POOL = [
 ]
 
 
+TASK = Relations(labels={"Other": 1, f"{CAUSE} >": 1})
+
+
+def gap(pair):
+    first, second = pair.anchor
+    return " ".join(pair.sentence.tokens[first.end : second.start])
+
+
 @dataclass
-class Fake(Labeller):
+class Gaps(Predictor):
     """Relates a pair if the words between were between a related pair in training."""
 
-    settings: Settings
     gaps: list[str]
-    labels: ClassVar = [CAUSE, "Other"]
+
+    def stages(self):
+        return [Stage(TASK, lambda documents: map_sentences(documents, self.label))]
+
+    def label(self, sentence):
+        pairs = TASK.examples(sentence)
+        classes = np.array([gap(pair) in self.gaps for pair in pairs], int)
+        outputs = {"classes": classes, "scores": np.full(len(pairs), 0.9)}
+        return TASK.annotate(sentence, TASK.decode(pairs, outputs))
+
+    def write(self, folder):
+        workdirs.write_record(folder / "model.json", gaps=self.gaps)
+
+    @classmethod
+    def load(cls, workdir):
+        return cls(workdirs.read_record(workdir / "model/model.json")["gaps"])
+
+
+class Fake(Recipe):
     fitted: ClassVar = []  # each fit's workdir name and number of documents
 
-    @classmethod
-    def fit(cls, settings, splits, workdir):
-        workdirs.claim(workdir, settings, {})
-        cls.fitted.append((workdir.name, len(splits.train)))
-        fake = cls(settings, [gap for gap, pair in cls.read(splits.train) if pair.gold != "Other"])
-        fake.write(workdir)
-        return fake, Outcome()
+    def __init__(self, config):
+        self.config, self.tasks = config, {"relations": config.build(Relations)}
 
-    @classmethod
-    def load(cls, folder, settings, manifest):
-        return cls(settings, manifest["gaps"])
-
-    def write(self, workdir):
-        self._write_manifest(workdir / "model", gaps=self.gaps)
-
-    def label(self, documents):
-        names = [f"{CAUSE} >" if gap in self.gaps else "Other" for gap, _ in self.read(documents)]
-        return Pairs(documents, 8).annotate((name, 0.9) for name in names)
-
-    @staticmethod
-    def read(documents):
-        pairs = Pairs(documents, 8)
-        for pair in pairs.items:
-            tokens = pairs.sentences[pair.sentence].tokens
-            yield " ".join(tokens[pair.first.end : pair.second.start]), pair
+    def fit(self, splits, workdir):
+        workdirs.claim(workdir, self.config, {})
+        self.fitted.append((workdir.name, len(splits.train)))
+        pairs = [pair for s in sentences_of(splits.train) for pair in TASK.examples(s)]
+        model = Gaps([gap(pair) for pair in pairs if pair.gold[0] != "Other"])
+        model.write(workdir / "model")
+        return Outcome(model)
 
 
 def example(text, label=CAUSE):
@@ -85,20 +96,20 @@ def record(workdir):
 
 @pytest.fixture
 def fit(tmp_path, monkeypatch):
-    """Bootstraps the fake in tmp_path/run, and returns the labeller."""
-    for module in rounds, labeller, bootstrap:
-        monkeypatch.setattr(module, "labeller_class", lambda settings: Fake)
+    """Bootstraps the fake in tmp_path/run, and returns the model."""
+    monkeypatch.setattr(choice, "NetworkRecipe", Fake)
+    monkeypatch.setattr(recipe, "load", Gaps.load)
     monkeypatch.setattr(Fake, "fitted", [])
     monkeypatch.setattr("eventjax.reports.bootstrap.render", lambda draw: b"")  # it is slow
     (tmp_path / "pool.txt").write_text("\n\n".join(POOL))
-    base = Settings.of(eventjax.load_config("causal_bootstrap"))
+    base = eventjax.load_config("causal_bootstrap").to_dict()
 
     def run(dev_label=CAUSE, workdir=tmp_path / "run", **changes):
-        settings = replace(base, **{"pool": str(tmp_path / "pool.txt"), "rounds": 2, **changes})
+        config = resolve(base | {"pool": str(tmp_path / "pool.txt"), "rounds": 2, **changes})
         dev = [example("Heat caused thirst"), example("Talk sparked anger", dev_label)]
         splits = Splits([example("rain caused floods")], dev, [example("Wind sparked fires")])
         workdir.mkdir(exist_ok=True)
-        return Bootstrap.fit(settings, splits, workdir)[0]
+        return choice.build_recipe(config).fit(splits, workdir).model
 
     return run
 
@@ -109,7 +120,7 @@ def positives(workdir):
 
 
 def test_the_source_adds_a_fifth_of_the_matches_in_order_and_as_many_negatives(fit, tmp_path):
-    fit(selection="source")
+    fit()
     assert positives(tmp_path / "run") == [
         *(("1", f"Rain sparked floods in {year} .", "1.0") for year in (0, 1, 2)),
         *(("2", f"Rain sparked floods in {year} .", "1.0") for year in (3, 4)),
@@ -119,8 +130,8 @@ def test_the_source_adds_a_fifth_of_the_matches_in_order_and_as_many_negatives(f
     assert len({row["sentence"] for row in table(tmp_path / "run/added.csv")}) == 12
 
 
-def test_by_default_only_what_the_model_believes_is_added_at_a_lower_weight(fit, tmp_path):
-    fit()
+def test_believed_adds_only_what_the_model_believes_at_a_lower_weight(fit, tmp_path):
+    fit(selection="believed")
     assert positives(tmp_path / "run") == [
         (str(1 + year // 2), f"Rain caused floods in {year} .", "0.1") for year in range(4)
     ]
@@ -144,8 +155,8 @@ def test_dev_and_not_test_picks_the_round(fit, tmp_path, dev_label, dev_f1, kept
     assert [row["dev"]["f1"] for row in run["rounds"]] == dev_f1
     assert [row["test"]["f1"] for row in run["rounds"]] == [0, 1, 1]
     assert run["kept"] == kept
-    assert model.kept.gaps == eventjax.load(tmp_path / "run").gaps
-    assert ("sparked" in model.kept.gaps) == bool(kept)
+    assert model.gaps == Gaps.load(tmp_path / "run").gaps
+    assert ("sparked" in model.gaps) == bool(kept)
 
 
 def test_the_tables_hold_candidates_and_new_pairs_but_no_test_sentence(fit, tmp_path):
@@ -174,7 +185,7 @@ def test_a_killed_and_moved_run_goes_on_to_more_rounds_as_if_never_stopped(fit, 
 
 
 def test_a_spent_pool_trains_nothing(fit, tmp_path):
-    fit(rounds=7)
+    fit(selection="believed", rounds=7)
     added = [row["added_positives"] for row in record(tmp_path / "run")["rounds"]]
     assert added == [0, 2, 2, 2, 2, 2, 0, 0]
     assert len(Fake.fitted) == 6
@@ -185,13 +196,13 @@ def test_models_are_copied_where_there_are_no_hard_links(fit, monkeypatch):
         raise OSError("not supported")
 
     monkeypatch.setattr(os, "link", refuse)
-    assert fit(rounds=1).kept.gaps == ["caused"]
+    assert fit(rounds=1).gaps == ["caused"]
 
 
 def test_mistakes_are_named(fit, tmp_path):
     fit()
-    with pytest.raises(UserError, match="selection='believed', not 'source'"):
-        fit(selection="source")
+    with pytest.raises(UserError, match="selection='source', not 'believed'"):
+        fit(selection="believed")
     with pytest.raises(UserError, match="no pool to learn from"):
         fit(pool="")
     (tmp_path / "pool.txt").write_text("Other text.")

@@ -9,7 +9,7 @@ import pytest
 from scipy.special import erf, softmax
 
 from eventjax.transformer.frozen import FrozenTransformer
-from eventjax.transformer.pieces import Splitter, _word_piece
+from eventjax.transformer.pieces import Tokenizer, _word_piece
 from eventjax.transformer.windows import windows
 from tests.encoder_fixture import CONFIG, PIECES, random_weights, write_encoder
 from tests.peers.cases import ACTIVATIONS, SENTENCES, stored
@@ -147,7 +147,7 @@ def test_layers_above_the_last_one_used_are_not_read(tmp_path):
 
 
 def split(folder, *words):
-    pieces = Splitter(FrozenTransformer.open(str(folder)).files, len(PIECES)).split(words)
+    pieces = Tokenizer(FrozenTransformer.open(str(folder)).files, len(PIECES)).split(words)
     return [" ".join(PIECES[i] for i in ids) for ids in pieces]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from eventjax.recipes.bootstrapping.pool import Pool
 from eventjax.corpora.splits import Splits
+from eventjax.recipes.bootstrapping.pool import Pool
 from eventjax.text.standoff import from_text
 
 LONG = "The c:storm did n't cause the e:flood that covered the lower town , the inquiry found ."

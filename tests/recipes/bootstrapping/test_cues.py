@@ -1,5 +1,5 @@
 from eventjax.recipes.bootstrapping.cues import cued_pairs, learn_cues
-from eventjax.recipes.bootstrapping.tables import row_of
+from eventjax.recipes.bootstrapping.findings import row_of
 
 
 def test_only_the_best_word_of_a_gap_becomes_a_cue_in_any_language(marked):

@@ -58,7 +58,8 @@ def test_every_trigger_gets_one_frame(roles):
         return predicates(model.predict(Document("d", [sentence]))[0].sentences[0])
 
     assert [frames(), frames((0, 2)), frames((2, 4))] == [[1], [1], [1, 2]]
-    model.of_events = True
+    of_events = replace(model.finder.tasks["predicates"], of_events=True)
+    model = replace(model, finder=replace(model.finder, tasks={"predicates": of_events}))
     assert [frames(), frames((0, 2)), frames((2, 4))] == [[], [0], [2]]
 
 
@@ -76,7 +77,7 @@ def test_a_model_of_event_arguments_follows_its_triggers(tiny, tmp_path):
     (frame,) = (
         model.predict(Document("d", [replace(event("w1"), frames=None)]))[0].sentences[0].frames
     )
-    assert (model.of_events, frame.predicate, frame.arguments[0].label) == (True, 1, "Agent")
+    assert (frame.predicate, frame.arguments[0].label) == (1, "Agent")
     with pytest.raises(UserError, match="no predicate detector"):
         model.predict("They hit it.")
 
@@ -104,6 +105,17 @@ def test_a_chain_equals_a_pipe_in_either_order(roles, triggers, tmp_path, capsys
         Chain([second, second])
 
 
+def test_a_saved_chain_loads_as_one_model_and_gives_way_to_another(roles, triggers, tmp_path):
+    chain = Chain([eventjax.load(roles), eventjax.load(triggers)])
+    chain.save(tmp_path)
+    loaded = eventjax.load(tmp_path)
+    assert list(loaded.layers) == ["triggers", "frames"]
+    assert loaded.predict(TEXT) == chain.predict(TEXT)
+    chain.models[1].save(tmp_path)
+    assert list(eventjax.load(tmp_path).layers) == ["triggers"]
+    assert not (tmp_path / "model/chain").exists()
+
+
 def test_min_score_keeps_exactly_what_is_as_probable(roles, sample):
     def arguments(min_score):
         documents = eventjax.load(roles).predict(sample.test, min_score)
@@ -117,11 +129,10 @@ def test_min_score_keeps_exactly_what_is_as_probable(roles, sample):
 
 def test_the_temperature_is_the_best_on_dev_and_changes_no_label(roles, sample):
     model = eventjax.load(roles)
-    fitted, losses = model.temperature, {}
+    fitted, losses = model.temperatures["frames"], {}
     labelled = [replace(document, predicted=None) for document in model.predict(sample.dev)]
     for temperature in fitted, 1.0, fitted * 1.2, max(0.5, fitted / 1.2):
-        model.temperature = temperature
-        predicted = model.predict(sample.dev)
+        predicted = replace(model, temperatures={"frames": temperature}).predict(sample.dev)
         assert eventjax.score(labelled, predicted)["frames"]["f1"] == 1
         scores, right = map(np.array, outcomes(sample.dev, predicted, "frames"))
         losses[temperature] = -np.log(np.where(right, scores, 1 - scores).clip(1e-4)).mean()
@@ -131,12 +142,14 @@ def test_the_temperature_is_the_best_on_dev_and_changes_no_label(roles, sample):
 @pytest.mark.parametrize("name", ["db_lstm8", "cnn_bilstm", "relations"])
 def test_an_encoder_feeds_a_network_and_stays_with_it(name, tiny, tiny_encoder, sample, tmp_path):
     encoder = shutil.copytree(tiny_encoder, tmp_path / "bert")
-    config = tiny(name, encoder=str(encoder), train_vectors=False, epochs=1, predicate_epochs=1)
+    finder = {"predicate_epochs": 1} if name == "db_lstm8" else {}
+    config = tiny(name, encoder=str(encoder), train_vectors=False, epochs=1, **finder)
     scores = eventjax.train(config, tmp_path / "run")
     with pytest.raises(UserError, match="other encoder"):
         eventjax.train({**config, "encoder_layers": "1"}, tmp_path / "run")
     shutil.rmtree(encoder)
     model = eventjax.load((tmp_path / "run").rename(tmp_path / "moved"))
-    again = eventjax.score(sample.test, model.predict(sample.test))[model.layer]
+    (layer,) = model.layers
+    again = eventjax.score(sample.test, model.predict(sample.test))[layer]
     assert again.items() <= scores["test"].items()
-    assert "words" not in model.weights.get("tokens", {})
+    assert "words" not in model.weights.get("embeddings", {})

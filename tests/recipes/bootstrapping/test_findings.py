@@ -1,6 +1,6 @@
-from eventjax.recipes.bootstrapping.pool import Candidate, Pool
-from eventjax.recipes.bootstrapping.tables import row_of, write_table
 from eventjax.document import Relation, Span
+from eventjax.recipes.bootstrapping.findings import row_of, write_table
+from eventjax.recipes.bootstrapping.pool import Candidate, Pool
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):

@@ -1,8 +1,8 @@
 import time
 
+from eventjax.document import Relation, Span
 from eventjax.recipes.bootstrapping.pool import Candidate
 from eventjax.recipes.bootstrapping.seeds import match_seeds, seeds_of
-from eventjax.document import Relation, Span
 
 SEEDS = {(("job", "cuts"), ("protests",)): "Cause-Effect"}
 

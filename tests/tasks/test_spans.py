@@ -5,24 +5,28 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eventjax.config import Settings
 from eventjax.document import Document, Frame, Sentence, Span
 from eventjax.errors import UserError
-from eventjax.features.lexicon import Lexicon
+from eventjax.features.featuriser import FeatureSettings, Featuriser
+from eventjax.model.examples import Examples
 from eventjax.packing.rows import Layout, Shapes
-from eventjax.tasks.frames import FrameExamples
-from eventjax.tasks.triggers import TriggerExamples
+from eventjax.tasks.frames import Frames
+from eventjax.tasks.triggers import Triggers
 
 
 def perfectly_labelled(task, sentences, /, **settings):
-    settings, documents = Settings(**settings), [Document("d", sentences)]
-    lexicon = Lexicon.build(settings, sentences, task.count_labels(documents), None)
-    examples = task(documents, lexicon, settings)
-    layouts = [Layout(plan, examples.lengths) for plan in examples.plans(Shapes(100, devices=2))]
-    (document,) = examples.decode(
-        (layout, {"tags": examples.batch(layout)["tags"], "factors": np.full(layout.shape, 0.5)})
-        for layout in layouts
-    )
+    documents = [Document("d", sentences)]
+    task = replace(task, **task.survey(documents))
+    featuriser = Featuriser.fit(FeatureSettings(**settings), documents)
+    examples = Examples(documents, task, featuriser, None, gold=True)
+
+    def perfect(packing):
+        layout = Layout(packing, examples.lengths)
+        tags = examples.batch(layout).heads[task.name]["tags"]
+        return layout, {"tags": tags, "factors": np.full(layout.shape, 0.5)}
+
+    outputs = examples.collect(map(perfect, examples.pack(Shapes(100, devices=2))))
+    (document,) = examples.annotate(outputs)
     return document.sentences
 
 
@@ -33,7 +37,7 @@ def test_every_token_comes_back_in_order_with_its_span_probability():
         )
         for n in (3, 700, 2, 0, 1, 255, 256, 257)
     ]
-    assert perfectly_labelled(TriggerExamples, sentences, task="triggers") == sentences
+    assert perfectly_labelled(Triggers(), sentences) == sentences
 
 
 def test_frames_keep_their_predicates_and_other_layers():
@@ -47,7 +51,7 @@ def test_frames_keep_their_predicates_and_other_layers():
         Sentence(["Hello"], frames=[]),
         Sentence(["Unannotated"]),
     ]
-    assert perfectly_labelled(FrameExamples, sentences) == sentences
+    assert perfectly_labelled(Frames(), sentences) == sentences
 
 
 def test_without_punctuation_positions_are_still_those_of_the_input():
@@ -56,10 +60,7 @@ def test_without_punctuation_positions_are_still_those_of_the_input():
         Sentence(['"', "sit", "-", "in", "।", "बाढ़"], triggers=triggers),
         Sentence(["!"], triggers=[]),
     ]
-    assert (
-        perfectly_labelled(TriggerExamples, sentences, task="triggers", drop_punctuation=True)
-        == sentences
-    )
+    assert perfectly_labelled(Triggers(drop_punctuation=True), sentences) == sentences
 
 
 @pytest.mark.parametrize(
@@ -72,4 +73,4 @@ def test_without_punctuation_positions_are_still_those_of_the_input():
 def test_unusable_input_is_refused(change, message):
     sentence = Sentence(["a", "b"], entities=[], frames=[Frame(0, [Span(0, 1, "A")])])
     with pytest.raises(UserError, match=message):
-        perfectly_labelled(FrameExamples, [replace(sentence, **change)], entities=True)
+        perfectly_labelled(Frames(), [replace(sentence, **change)], entities=True)

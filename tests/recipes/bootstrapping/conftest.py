@@ -1,7 +1,7 @@
 import pytest
 
-from eventjax.recipes.bootstrapping.pool import Pool
 from eventjax.document import Document, Relation, Sentence, Span
+from eventjax.recipes.bootstrapping.pool import Pool
 
 
 @pytest.fixture

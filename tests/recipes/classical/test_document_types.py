@@ -4,10 +4,9 @@ from dataclasses import replace
 import pytest
 
 import eventjax
-from eventjax.config import Settings
+from eventjax.config import resolve
 from eventjax.errors import UserError
-from eventjax.labellers.document_types import DocumentTypes
-from eventjax.labellers.inputs import Inputs
+from eventjax.recipes.classical.document_types import DocumentTypesRecipe
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +42,7 @@ def test_the_same_run_again_but_no_other(run, config):
 
 def test_test_is_reported_but_chooses_nothing(run, config, sample, tmp_path):
     wrong = [replace(document, labels=["SPORT"]) for document in sample.test]
-    _, outcome = DocumentTypes.fit(Settings.of(config), replace(sample, test=wrong), tmp_path)
+    outcome = DocumentTypesRecipe(resolve(config)).fit(replace(sample, test=wrong), tmp_path)
     assert eventjax.load(tmp_path).label(wrong) == eventjax.load(run[0]).label(wrong)
 
     *rows, always_no = outcome.details["classifiers"]
@@ -57,7 +56,7 @@ def test_test_is_reported_but_chooses_nothing(run, config, sample, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:Liblinear failed to converge")
 def test_every_candidate_is_the_same_once_loaded(config, sample, tmp_path):
-    for candidate, _ in DocumentTypes._candidates(Inputs.of(Settings.of(config), sample)):
+    for candidate, _ in DocumentTypesRecipe(resolve(config))._candidates(sample.train):
         candidate.save(tmp_path)
         loaded = eventjax.load(tmp_path)
         assert loaded.label(sample.test) == candidate.label(sample.test)

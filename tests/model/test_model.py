@@ -8,9 +8,7 @@ import pytest
 
 import eventjax
 from eventjax import Document, Frame, Sentence, Span, UserError, workdir
-from eventjax.labellers import transfer
-from eventjax.labellers.inputs import Inputs
-from eventjax.labellers.network import NetworkLabeller
+from eventjax.model.model import Model
 
 
 def metrics(folder):
@@ -36,8 +34,11 @@ def test_other_networks_learn_and_reload_to_the_same_score(name, tiny, sample, t
     config.update(dropout=0.1, input_dropout=0.1)
     scores = eventjax.train(config, tmp_path)
     model = eventjax.load(tmp_path)
-    again = eventjax.score(model.gold(sample.test), model.predict(sample.test))[model.layer]
+    ((layer, task),) = model.layers.items()
+    again = eventjax.score(task.gold(sample.test), model.predict(sample.test))[layer]
     assert again["f1"] == scores["test"]["f1"] > 0.3
+    (raw,) = model.predict("Heavy rain caused floods in the valley. Rebels attacked the town.")
+    assert any(getattr(sentence, layer) for sentence in raw.sentences)
 
 
 def test_any_length_is_labelled_in_order_with_a_handful_of_compilations(roles):
@@ -45,9 +46,9 @@ def test_any_length_is_labelled_in_order_with_a_handful_of_compilations(roles):
     sentences = [Sentence(["rain"] * n, frames=[Frame(n - 1)]) for n in range(1, 301)]
     sentences[5].tokens[0] = "x" * 50_000
     (first,) = model.predict(Document("d", sentences))
-    compiled = model.step._cache_size()
+    compiled = model.steps[False]._cache_size()
     assert model.predict([Document("d", sentences)]) == [first]
-    assert model.step._cache_size() == compiled <= 3
+    assert model.steps[False]._cache_size() == compiled <= 3
     assert [s.frames[0].predicate for s in first.sentences] == list(range(300))
     assert all(a.end <= len(s.tokens) for s in first.sentences for a in s.frames[0].arguments)
     assert all(not s.frames[0].arguments for s in sentences)  # the input is left alone
@@ -106,17 +107,17 @@ def test_init_from_matches_words_and_labels_by_name(roles, sample, tiny, tmp_pat
         eventjax.train(config, tmp_path / "run")["test"]["f1"] > metrics(roles)["test"]["f1"] - 0.05
     )
     old, model = eventjax.load(roles), eventjax.load(tmp_path / "run")
-    assert "AAA" in model.labels
-    for vocabulary, name, column in (
-        ("labels", "ARG0", lambda weights, i: weights["head"]["kernel"][..., i]),
-        ("words", "the", lambda weights, i: weights["tokens"]["words"][i]),
-    ):
-        before, after = (
-            column(jax.device_get(m.weights), m.lexicon.ids[vocabulary][name]) for m in (old, model)
-        )
+    assert "AAA" in model.tasks["frames"].labels
+
+    def columns(model):
+        weights, labels = jax.device_get(model.weights), list(model.tasks["frames"].labels)
+        word = weights["embeddings"]["words"][model.featuriser.ids["words"]["the"]]
+        return word, weights["heads_frames"]["kernel"][..., labels.index("ARG0")]
+
+    for after, before in zip(columns(model), columns(old), strict=True):
         np.testing.assert_allclose(after, before, atol=1e-6)
     with pytest.raises(UserError, match=r"--config\.hidden=12"):
-        transfer.open_source(Inputs.of(replace(model.settings, hidden=13), sample))
+        eventjax.train({**config, "hidden": 13}, tmp_path / "wider")
 
 
 def test_a_workdir_refuses_another_run(roles, sample, tiny, tmp_path):
@@ -133,7 +134,7 @@ def test_a_workdir_refuses_another_run(roles, sample, tiny, tmp_path):
     shutil.rmtree(used / "checkpoints")
     with pytest.raises(UserError, match="no checkpoint to resume from"):
         eventjax.train(config, used)
-    assert isinstance(eventjax.load(used), NetworkLabeller)
+    assert isinstance(eventjax.load(used), Model)
     assert metrics(used) == metrics(roles)
 
 
