@@ -15,7 +15,7 @@ import traceback
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from eventjax.errors import UserError, first_line, suggest
 
@@ -32,6 +32,11 @@ OptionalSize = Annotated[int, Range(0, 4097)]
 Rate = Annotated[float, Range(0, 1)]
 Amount = Annotated[float, Range()]
 Seed = Annotated[int, Range(0, 2**31)]
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+class Unparsed(str):
+    """A value from the command line, whose type only its component knows."""
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -77,16 +82,21 @@ class Config:
 
     def build(self, component: Any, **given: Any) -> Any:
         """An instance, or a function with its settings bound. `given` reaches its parts too."""
+        # Flax fixes a module's signature, whose annotations `eval_str` then leaves as strings.
+        hints = (
+            get_type_hints(component, include_extras=True) if isinstance(component, type) else {}
+        )
         arguments = {}
         for name, parameter in inspect.signature(component, eval_str=True).parameters.items():
-            annotation, marks = parameter.annotation, get_args(parameter.annotation)
+            marks = get_args(annotation := hints.get(name, parameter.annotation))
+            default = getattr(component, name, parameter.default)  # a subclass may have assigned it
             if name in given:
                 arguments[name] = given[name]
-            elif type(parameter.default) in (bool, int, float, str):
-                arguments[name] = self.setting(name, parameter.default, annotation)
+            elif type(default) in (bool, int, float, str):
+                arguments[name] = self.setting(name, default, annotation)
             elif marks and isinstance(marks[-1], Registry):
                 arguments[name] = self.build(self.choose(marks[-1]), **given)
-            elif dataclasses.is_dataclass(annotation) and parameter.default is parameter.empty:
+            elif dataclasses.is_dataclass(annotation) and default is parameter.empty:
                 arguments[name] = self.build(annotation, **given)
         if not isinstance(component, type):
             return partial(component, **arguments)
@@ -110,18 +120,23 @@ class Config:
                 f"This model's {field} is {name}, and loading it would run that module's code. If "
                 f"you trust it, add --allow {module}; in Python, import {module} first."
             )
-        if os.getcwd() not in sys.path:  # as under `python -m`, which the installed command is not
-            sys.path.append(os.getcwd())
+        if module not in sys.modules:
+            import_from_current_folder()
         try:
             found = getattr(importlib.import_module(module), attribute)
         except Exception as error:  # the user's code may raise anything
             raise UserError(
-                f"The {field} {name} cannot be imported ({_cause(error)}). Its module must be "
-                "installed, or lie under the current folder."
+                f"The {field} {name} cannot be imported ({_cause(error)}). Give MODULE:NAME, of a "
+                "module that is installed or lies under the current folder."
             ) from error
         if not (isinstance(found, type) and issubclass(found, base) if base else callable(found)):
             kind = f"a subclass of {base.__module__}.{base.__name__}" if base else "a function"
             raise UserError(f"The {field} {name} is not {kind}. Make it one.")
+        for kind in getattr(found, "__mro__", ())[
+            ::-1
+        ]:  # as in Flax, a subclass needs no decorator
+            if dataclasses.is_dataclass(kind) and "__dataclass_fields__" not in vars(kind):
+                dataclasses.dataclass(frozen=True, kw_only=True)(kind)
         self.outside[name] = found
         return found
 
@@ -136,6 +151,20 @@ class Config:
             raise UserError(f"{' or '.join(self.outside)} failed: {_cause(error)}.") from error
 
 
+def import_from_current_folder() -> None:
+    """As `python -m` lets a program do, and the installed command would not."""
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+
+
+def parse(name: str, text: str, kind: type) -> Any:
+    try:
+        return _TRUTH[text.lower()] if kind is bool else kind(text)
+    except (KeyError, ValueError):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
+        raise UserError(f"{name} is {text!r}, but it must be {wanted}.") from None
+
+
 def _cause(error: Exception) -> str:
     """The error, with the last line of the user's own code that it came through."""
     libraries = "site-packages", os.path.dirname(os.__file__), os.path.dirname(__file__), "<"
@@ -147,7 +176,8 @@ def _cause(error: Exception) -> str:
 
 def _checked(name: str, value: Any, default: Any, annotation: Any) -> Any:
     marks = get_args(annotation)
-    kind = float if annotation is float else type(default)
+    kind = float if float in (annotation, *marks) else type(default)
+    value = parse(name, value, kind) if isinstance(value, Unparsed) else value
     if type(value) is not kind and (type(value), kind) != (int, float):
         raise UserError(f"{name} is {value!r:.60}, but it must be of type {kind.__name__}.")
     if get_origin(annotation) is Literal and value not in marks:

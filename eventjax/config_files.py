@@ -1,21 +1,20 @@
 """Finding a config by path or name, and applying `--config.FIELD=VALUE` to it."""
 
 import inspect
-import json
 import runpy
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from eventjax.components import Unparsed, import_from_current_folder, parse
 from eventjax.config import Fields, built_in_defaults
 from eventjax.errors import UserError, suggest
 
 _PACKAGE = Path(__file__).parent
 # The wheel carries the configs inside the package; a checkout has them beside it.
 BUNDLED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def load_config(name: str, overrides: Iterable[str] = ()) -> Fields:
@@ -47,16 +46,8 @@ def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
 
 def parse_value(field: str, text: str, option: str) -> Any:
     """`option` is what stood before the field on the command line."""
-    if field not in built_in_defaults():  # an outside component's, which will check it
-        with suppress(ValueError):
-            return json.loads(text.lower())
-        return text
-    kind = type(built_in_defaults()[field])
-    try:
-        return _TRUTH[text.lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
-        wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
-        raise UserError(f"{option}{field} is {text!r}, but it must be {wanted}.") from None
+    known = built_in_defaults()
+    return parse(option + field, text, type(known[field])) if field in known else Unparsed(text)
 
 
 def short_name(name: str) -> str:
@@ -78,6 +69,7 @@ def locate(name: str) -> tuple[Path, str]:
 
 
 def _run(path: Path, variant: str) -> Fields:
+    import_from_current_folder()
     with blaming(path):
         get_config = runpy.run_path(str(path)).get("get_config")
         if get_config is None:

@@ -38,7 +38,7 @@ class Tags(Head, kw_only=True):
         kernel = self.param("kernel", nn.initializers.normal(0.02), (states.shape[-1], *tags))
         scores = self.compute.matmul(states, kernel.reshape(len(kernel), -1))
         bias = self.param("bias", nn.initializers.constant(jnp.array(prior)), tags)
-        emissions = scores.reshape(*segments.shape, *tags) + bias
+        emissions = scores.reshape(*states.shape[:-1], *tags) + bias
         if not self.crf:
             free = crf.Transitions(jnp.zeros((*tags, labels)), jnp.zeros(tags))
             return crf.constrain(emissions, free, segments)

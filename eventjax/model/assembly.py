@@ -67,7 +67,7 @@ def build_network(
     for task, name in zip(tasks.values(), chosen * len(tasks), strict=False):
         kind = config.choose(HEADS, task.head)
         if name:  # it must read the arrays that the task makes for its usual head
-            kind = config.choose(Registry("head", kind, {}), name)
+            kind = config.choose(Registry("head", kind, {task.head: kind}), name)
         counts = tuple(task.labels.values())
         heads[task.name] = config.build(kind, label_counts=counts, compute=compute)
     sizes = {name: len(vocabulary) for name, vocabulary in featuriser.vocabularies.items()}
@@ -77,8 +77,9 @@ def build_network(
     kind = config.choose(ENCODERS)
     if kind is RecurrentEncoder and all(head.is_deep for head in heads.values()):
         return Network(embeddings, None, None, heads)
-    encoder, word_path = (config.build(part, compute=compute) for part in (kind, WordPath))
-    return Network(embeddings, encoder, word_path, heads)
+    idle = {} if config.values.get("word_path") else {"dropout": 0.0}  # it then takes no dropout
+    word_path = config.build(WordPath, compute=compute, **idle)
+    return Network(embeddings, config.build(kind, compute=compute), word_path, heads)
 
 
 def split_list(value: str) -> list[str]:
