@@ -5,7 +5,6 @@ lock one, so a ledger in it names the run that may write, and the files that do 
 that are being added, and those that are being removed.
 """
 
-import hashlib
 import json
 import shutil
 import uuid
@@ -13,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from eventjax.cache import cache_folder
+from eventjax.cache import cache_folder, short_digest
 from eventjax.errors import UserError, first_line
 from eventjax.saving import draft_folder
 
@@ -27,7 +26,7 @@ def is_remote(address: str | Path) -> bool:
 
 def local_home(address: str | Path) -> Path:
     """Where this machine keeps its copies of a workdir."""
-    return cache_folder("workdirs") / _digest(str(address))
+    return cache_folder("workdirs") / short_digest(str(address))
 
 
 class Bucket:
@@ -70,7 +69,7 @@ class Bucket:
     def cached(self, folder: str) -> Path:
         """A local workdir with this one's `folder`, fetched only if that has changed."""
         files, home = self.files(folder), local_home(self._address) / "read"
-        if not (copy := home / _digest(ascii(sorted(files.items())))).exists():
+        if not (copy := home / short_digest(ascii(sorted(files.items())))).exists():
             home.mkdir(parents=True, exist_ok=True)
             with draft_folder(home) as partial:
                 self.fetch(files, Path(partial, "copy"))
@@ -148,7 +147,3 @@ def _versions(folder: Path) -> dict[str, object]:
     files = (path for path in folder.rglob("[!.]*") if path.is_file())
     found = {path.relative_to(folder).as_posix(): path.stat() for path in files}
     return {name: (s.st_ino, s.st_size, s.st_mtime_ns) for name, s in found.items()}
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
