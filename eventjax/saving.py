@@ -1,5 +1,6 @@
 """Replacing a file in one step, so that a failure or a kill leaves the old one whole."""
 
+import json
 import os
 import shutil
 import sys
@@ -7,6 +8,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from eventjax.errors import UserError
 
 DRAFT_PREFIX = ".eventjax-"
 
@@ -72,3 +75,15 @@ def duplicate(source: Path, target: Path, link: bool = True) -> None:
                 os.link(source.resolve(), draft)
         if not draft.exists():
             shutil.copyfile(source, draft)
+
+
+@contextmanager
+def reading_manifest(path: Path, subject: str) -> Iterator[dict]:
+    """Yields an asset's manifest. A failure to read it, or the files that it names, is damage."""
+    try:
+        yield json.loads(path.read_bytes())
+    except (OSError, EOFError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UserError(
+            f"The {subject} missing or damaged ({error}). "
+            "Copy the whole folder again, or train again."
+        ) from None

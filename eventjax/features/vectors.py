@@ -1,7 +1,6 @@
 """Pretrained word vectors: parsed once, then memory-mapped."""
 
 import hashlib
-import json
 import logging
 import shutil
 from collections.abc import Sequence
@@ -11,10 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from eventjax.cache import cache_folder
+from eventjax.cache import cache_folder, short_digest
 from eventjax.errors import UserError, suggest
 from eventjax.features import gensim_data
 from eventjax.features.subwords import Subwords
+from eventjax.saving import reading_manifest, replacing
+from eventjax.workdir import write_json
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ class Vectors:
         path = Path(name_or_path).expanduser()
         if path.is_file():
             status = path.stat()
-            entry = hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
+            entry = short_digest(str(path.resolve()))
             version = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
             return cls._cached(entry, version, nullcontext(path))
         if name_or_path in gensim_data.NAMES:
@@ -93,17 +94,13 @@ class Vectors:
             with suppress(UserError):  # another process may have held the lock to fill it
                 return cls.load(folder)
             with source as path:
-                vectors = cls._parse(path)
+                from eventjax.features.vector_files import read_vectors
+
+                log.info("Reading the vectors in %s; later runs take them from the cache.", path)
+                vectors = cls.of(*read_vectors(path))
             shutil.rmtree(folder.parent, ignore_errors=True)  # earlier versions of the file
             vectors.save(folder)
             return cls.load(folder)
-
-    @classmethod
-    def _parse(cls, path: Path) -> "Vectors":
-        from eventjax.features.vector_files import read_vectors
-
-        log.info("Reading the vectors in %s; later runs take them from the cache.", path)
-        return cls.of(*read_vectors(path))
 
     @classmethod
     def of(cls, words: Sequence[str], table: np.ndarray, subwords: Subwords | None) -> "Vectors":
@@ -132,13 +129,10 @@ class Vectors:
             manifest["ngram_sizes"] = [self.subwords.shortest, self.subwords.longest]
 
         folder.mkdir(parents=True, exist_ok=True)
-        partial = folder / "vectors.partial"
         for name, array in arrays.items():
-            with partial.open("wb") as file:
-                np.save(file, array)
-            partial.replace(_array_path(folder, self.fingerprint, name))
-        partial.write_text(json.dumps(manifest))
-        partial.replace(folder / MANIFEST)
+            with replacing(_array_path(folder, self.fingerprint, name)) as draft:
+                np.save(draft, array)
+        write_json(folder / MANIFEST, manifest)
         for path in folder.glob("vectors-*-*.npy"):
             if self.fingerprint not in path.name:
                 path.unlink()
@@ -150,16 +144,10 @@ class Vectors:
         def mapped(name: str) -> np.ndarray:
             return np.asarray(np.load(_array_path(folder, fingerprint, name), mmap_mode="r"))
 
-        try:
-            manifest = json.loads((folder / MANIFEST).read_bytes())
+        with reading_manifest(folder / MANIFEST, f"vectors saved in {folder} are") as manifest:
             fingerprint, sizes = manifest["fingerprint"], manifest["ngram_sizes"]
             subwords = Subwords(mapped("subwords"), *sizes) if sizes else None
             return cls(mapped("keys"), mapped("rows"), mapped("table"), subwords, fingerprint)
-        except (OSError, EOFError, ValueError, KeyError) as error:
-            raise UserError(
-                f"The vectors saved in {folder} are missing or damaged ({error}). "
-                "Copy the whole folder again, or train again."
-            ) from None
 
 
 def _array_path(folder: Path, fingerprint: str, name: str) -> Path:

@@ -1,6 +1,5 @@
 """A frozen transformer that gives each word a vector, with a cache in memory and on disk."""
 
-import hashlib
 import json
 import logging
 import os
@@ -12,17 +11,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from eventjax.cache import cache_folder
-from eventjax.devices import Devices
+from eventjax.cache import cache_folder, short_digest
 from eventjax.errors import UserError
-from eventjax.saving import duplicate, replacing
+from eventjax.saving import duplicate, reading_manifest
 from eventjax.transformer.architecture import Architecture, format_groups
 from eventjax.transformer.files import CONFIG, Files, Folder, Hub, digest, gather, require
-from eventjax.transformer.runner import Transformer
+from eventjax.workdir import write_json
+
+if TYPE_CHECKING:  # opening, saving and loading need no JAX
+    from eventjax.transformer.runner import Transformer
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ SentenceVectors = dict[Words, np.ndarray]  # [words, dim] for each sentence
 class _Cache:
     """Shared by the encoders with one fingerprint, for as long as any of them lives."""
 
-    transformer: Transformer | None = None
+    transformer: "Transformer | None" = None
     prepared: SentenceVectors = field(default_factory=dict)
     recent: SentenceVectors = field(default_factory=dict)
 
@@ -61,7 +63,7 @@ class FrozenTransformer:
 
     @cached_property
     def fingerprint(self) -> str:
-        return _hash([self.content, self.layers])
+        return short_digest(json.dumps([self.content, self.layers]))
 
     @cached_property
     def dim(self) -> int:
@@ -102,11 +104,13 @@ class FrozenTransformer:
         """Makes `encode` a lookup for these sentences, in a file that later runs find again."""
         from filelock import FileLock
 
+        from eventjax.devices import Devices
+
         keys = sorted({tuple(words) for words in sentences if len(words)})
         if all(key in self._cache.prepared for key in keys):
             return
         precision = Devices(local=True).compute(self.precision).precision
-        name = f"{self.fingerprint}-{precision}-{_hash([METHOD, keys])}"
+        name = f"{self.fingerprint}-{precision}-{short_digest(json.dumps([METHOD, keys]))}"
         path = cache_folder("encoded") / f"{name}.f16"
         shape = sum(map(len, keys)), self.dim
 
@@ -137,6 +141,8 @@ class FrozenTransformer:
         draft.replace(path)
 
     def _compute(self, keys: list[Words]) -> SentenceVectors:
+        from eventjax.transformer.runner import Transformer
+
         if not keys:
             return {}
         cache = self._cache
@@ -164,8 +170,7 @@ class FrozenTransformer:
         for name, path in self.files.items():
             duplicate(path, home / name, self.linkable)
         lengths = {name: (home / name).stat().st_size for name in self.files}
-        with replacing(home.parent / MANIFEST) as draft:
-            draft.write_text(json.dumps(self._record() | {"bytes": lengths}, indent=2))
+        write_json(home.parent / MANIFEST, self._record() | {"bytes": lengths})
         for other in home.parent.iterdir():
             if other != home and re.fullmatch("[0-9a-f]{16}", other.name):
                 shutil.rmtree(other)
@@ -177,8 +182,7 @@ class FrozenTransformer:
     def load(cls, folder: Path, precision: str = "auto") -> "FrozenTransformer":
         """Reads what `save` wrote. The weights are read when the first sentence needs them."""
         root = Path(folder, FOLDER).resolve()
-        try:
-            record = json.loads((root / MANIFEST).read_bytes())
+        with reading_manifest(root / MANIFEST, f"encoder saved in {folder} is") as record:
             lengths = record.pop("bytes")
             files = {name: root / record["content"] / name for name in lengths}
             for name, path in files.items():
@@ -186,11 +190,6 @@ class FrozenTransformer:
                     raise ValueError(f"{name} has {size} bytes, not {lengths[name]}")
             sizes = Architecture.read(files[CONFIG])
             return cls(**record, files=files, sizes=sizes, linkable=True, precision=precision)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise UserError(
-                f"The encoder saved in {folder} is missing or damaged ({error}). "
-                "Copy the whole folder again, or train again."
-            ) from None
 
 
 def _chunks(keys: list[Words]) -> Iterator[list[Words]]:
@@ -205,7 +204,3 @@ def _chunks(keys: list[Words]) -> Iterator[list[Words]]:
 def _by_sentence(keys: list[Words], vectors: np.ndarray) -> SentenceVectors:
     ends = np.cumsum([len(key) for key in keys])
     return dict(zip(keys, np.split(np.asarray(vectors), ends[:-1]), strict=True))
-
-
-def _hash(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
