@@ -11,19 +11,6 @@ from eventjax.layers.compute import Compute
 from eventjax.transformer.architecture import Architecture
 
 
-class Dense(nn.Module):
-    """y = x W + b. Its weights come from a checkpoint, so they start as zeros."""
-
-    size: int
-    compute: Compute
-
-    @nn.compact
-    def __call__(self, x: Array) -> Array:
-        kernel = self.param("kernel", nn.initializers.zeros, (x.shape[-1], self.size))
-        bias = self.param("bias", nn.initializers.zeros, (self.size,))
-        return self.compute.matmul(x, kernel) + bias
-
-
 class TransformerBlock(nn.Module):
     """Self-attention and a feed-forward network, each with post-norm (Vaswani et al. 2017).
 
@@ -38,18 +25,23 @@ class TransformerBlock(nn.Module):
     def __call__(self, x: Array, segments: Array) -> Array:
         """[time, rows, hidden] to the same shape. `segments` is [time, rows]."""
         sizes = self.sizes
-        dense = partial(Dense, size=sizes.hidden_size, compute=self.compute)
+        dense = partial(nn.Dense, features=sizes.hidden_size, dot_general=self._matmul)
         norm = partial(nn.LayerNorm, sizes.layer_norm_eps, use_fast_variance=False)
         query, key, value = (dense(name=name)(x) for name in ("query", "key", "value"))
         attended = self._attend(query, key, value, segments)
         x = norm(name="attention_norm")(x + dense(name="attention_output")(attended))
-        inner = self._activate(dense(size=sizes.intermediate_size, name="intermediate")(x))
+        inner = self._activate(dense(features=sizes.intermediate_size, name="intermediate")(x))
         return norm(name="output_norm")(x + dense(name="output")(inner))
+
+    def _matmul(self, x: Array, kernel: Array, *_: object, **__: object) -> Array:
+        """In place of `lax.dot_general`, at the precision that suits the device."""
+        return self.compute.matmul(x, kernel)
 
     def _attend(self, query: Array, key: Array, value: Array, segments: Array) -> Array:
         """softmax(Q K^T / sqrt(size)) V for each head, with the heads concatenated.
 
         A piece attends to its own sequence only. Padding attends to padding, which keeps it finite.
+        `jax.nn.dot_product_attention` is slower on a CPU.
         """
         time, rows, hidden = query.shape
         query, key, value = (  # [rows, heads, time, size]
