@@ -11,9 +11,9 @@ from eventjax.recipes.bootstrapping.seeds import (
     Seeds,
     Words,
     is_related,
-    is_seed,
     match_seeds,
     seeds_of,
+    without_seeds,
     words_of,
 )
 
@@ -29,11 +29,7 @@ class CandidateMiner:
     @classmethod
     def of(cls, pool: Pool, train: list[Document], max_gap: int) -> Self:
         seeds, cues = seeds_of(train), learn_cues(train)
-        cued = [
-            pair
-            for pair in cued_pairs(pool, cues, max_gap)
-            if not is_seed(words_of(pool.sentences[pair.sentence], pair.relation), seeds)
-        ]
+        cued = without_seeds(pool, cued_pairs(pool, cues, max_gap), seeds)
         return cls(pool, seeds, cues, match_seeds(pool, seeds, max_gap), cued)
 
     def new_pairs(self, model: Predictor) -> list[list[Candidate]]:

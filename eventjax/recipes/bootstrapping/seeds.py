@@ -1,9 +1,9 @@
 """Seeds: the pairs of words that the training data relates, and where the pool repeats them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from eventjax.document import Document, Relation, Span
+from eventjax.document import Document, Relation, Span, sentences_of
 from eventjax.recipes.bootstrapping.pool import Candidate, Pool
 from eventjax.text.pairs import OTHER, UNLABELLED
 
@@ -18,9 +18,8 @@ def is_related(relation: Relation) -> bool:
 
 def related(documents: list[Document]) -> Iterator[tuple[list[str], Relation]]:
     """Each related pair, after its sentence."""
-    for document in documents:
-        for sentence in document.sentences:
-            yield from ((sentence.tokens, r) for r in sentence.relations or () if is_related(r))
+    for sentence in sentences_of(documents):
+        yield from ((sentence.tokens, r) for r in sentence.relations or () if is_related(r))
 
 
 def words_of(tokens: list[str], relation: Relation) -> Words:
@@ -28,9 +27,10 @@ def words_of(tokens: list[str], relation: Relation) -> Words:
     return tuple(map(str.lower, head)), tuple(map(str.lower, tail))
 
 
-def is_seed(words: Words, seeds: Seeds) -> bool:
-    """In either direction."""
-    return words in seeds or words[::-1] in seeds
+def without_seeds(pool: Pool, candidates: Iterable[Candidate], seeds: Seeds) -> list[Candidate]:
+    """The candidates whose words are no seed, in either direction."""
+    worded = ((c, words_of(pool.sentences[c.sentence], c.relation)) for c in candidates)
+    return [c for c, words in worded if words not in seeds and words[::-1] not in seeds]
 
 
 def seeds_of(documents: list[Document]) -> Seeds:

@@ -8,13 +8,7 @@ from eventjax.components import Amount, Range
 from eventjax.model.predictor import Predictor
 from eventjax.recipes.bootstrapping.miner import CandidateMiner, one_a_sentence
 from eventjax.recipes.bootstrapping.pool import Candidate, Pool
-from eventjax.recipes.bootstrapping.seeds import (
-    is_related,
-    is_seed,
-    match_seeds,
-    seeds_of,
-    words_of,
-)
+from eventjax.recipes.bootstrapping.seeds import is_related, match_seeds, seeds_of, without_seeds
 from eventjax.text.candidates import candidate_pairs
 from eventjax.text.pairs import OTHER
 
@@ -56,11 +50,8 @@ class Selection:
 
         positives = take(matches, max(1, len(matches) // PARTS)) + take(new, NEW_PAIRS)
         generator = random.Random(f"{self.seed} {len(earlier)}")
-        others = [
-            candidate
-            for candidate in _draw(pool, 10 * len(positives), self.max_gap, generator)
-            if not is_seed(words_of(pool.sentences[candidate.sentence], candidate.relation), seeds)
-        ]
+        drawn = _draw(pool, 10 * len(positives), self.max_gap, generator)
+        others = without_seeds(pool, drawn, seeds)
         negatives = take(others if trusting else _believed(pool, others, model), len(positives))
         weight = 1.0 if trusting else self.added_weight
         return [Candidate(i, replace(r, weight=weight)) for i, r in positives + negatives]
