@@ -1,15 +1,15 @@
 """The unlabelled sentences, and pairs of words in them."""
 
-import hashlib
 import logging
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from eventjax.corpora.splits import Splits
-from eventjax.document import Document, Relation, Sentence
+from eventjax.document import Document, Relation, Sentence, sentences_of
+from eventjax.fingerprints import fingerprint
 from eventjax.model.predictor import Predictor
 
 log = logging.getLogger(__name__)
@@ -27,26 +27,28 @@ class Candidate(NamedTuple):
 class Pool:
     sentences: list[list[str]] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)  # the id of each sentence's document
-    fingerprint: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.sentences)
 
     @classmethod
     def of(cls, documents: Iterable[Document], labelled: Splits) -> Self:
         """Each sentence once, without its annotation, unless one of the splits holds it."""
         splits = labelled.train + labelled.dev + labelled.test
-        known = {end for _, tokens in _sentences(splits) for end in _ends(_letters(tokens))}
-        pool, digest, seen, overlap = cls(), hashlib.sha256(), set(), 0
-        for source, tokens in _sentences(documents):
-            letters = _letters(tokens)
+        known = {end for sentence in sentences_of(splits) for end in _ends(_letters(sentence))}
+        pool, seen, overlap = cls(), set(), 0
+        for source, sentence in ((d.id, s) for d in documents for s in d.sentences):
+            letters = _letters(sentence)
             if not known.isdisjoint(_ends(letters)):
                 overlap += 1
             elif letters not in seen:
                 seen.add(letters)
-                digest.update(ascii(tokens).encode())
-                pool.sentences.append(list(map(sys.intern, tokens)))
+                pool.sentences.append(list(map(sys.intern, sentence.tokens)))
                 pool.sources.append(source)
         if overlap:
             log.info(f"{overlap:,} pool sentences are also in the labelled data and are left out.")
-        return replace(pool, fingerprint=digest.hexdigest())
+        return pool
 
     def documents(self, candidates: Iterable[Candidate]) -> list[Document]:
         """One for each candidate, with just its pair."""
@@ -65,13 +67,9 @@ class Pool:
         ]
 
 
-def _sentences(documents: Iterable[Document]) -> Iterator[tuple[str, list[str]]]:
-    return ((document.id, s.tokens) for document in documents for s in document.sentences)
-
-
-def _letters(tokens: list[str]) -> str:
+def _letters(sentence: Sentence) -> str:
     """The same however the sentence was tokenised."""
-    return _NOT_LETTERS.sub("", "".join(tokens)).casefold()
+    return _NOT_LETTERS.sub("", "".join(sentence.tokens)).casefold()
 
 
 def _ends(letters: str) -> tuple[str, str]:
