@@ -1,6 +1,6 @@
 """Mistakes in relations. Unlike spans, two relations are compared only if they join one pair."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import zip_longest
 
 from eventjax.scoring import mistakes
@@ -8,7 +8,7 @@ from eventjax.scoring.alignment import Pair
 from eventjax.scoring.counts import matches
 from eventjax.scoring.mentions import Mention
 from eventjax.scoring.mistakes import MISSED, SPURIOUS, WRONG_TYPE, Mistake
-from eventjax.scoring.relations import Place, place, places
+from eventjax.scoring.relations import place, places
 from eventjax.text.pairs import OTHER
 
 WRONG_DIRECTION = "wrong direction"
@@ -17,12 +17,8 @@ KINDS = MISSED, SPURIOUS, WRONG_TYPE, WRONG_DIRECTION
 
 def find_mistakes(gold: list[Mention], predicted: list[Mention]) -> list[Mistake]:
     """Each unmatched relation is part of exactly one mistake."""
-    unmatched: dict[Place, tuple[list[Mention], list[Mention]]] = defaultdict(lambda: ([], []))
-    expected, found = Counter(gold), Counter(predicted)
-    for side, relations in enumerate((expected - found, found - expected)):
-        for relation in relations.elements():
-            unmatched[place(relation)][side].append(relation)
-    return [_mistake(*both) for sides in unmatched.values() for both in zip_longest(*sides)]
+    groups = mistakes.unmatched(gold, predicted, place)
+    return [_mistake(*both) for sides in groups for both in zip_longest(*sides)]
 
 
 def confusions(pairs: list[Pair], gold: list[Mention], predicted: list[Mention]) -> Counter:
@@ -35,6 +31,5 @@ def confusions(pairs: list[Pair], gold: list[Mention], predicted: list[Mention])
 def _mistake(gold: Mention | None, predicted: Mention | None) -> Mistake:
     if gold is None or predicted is None:
         return Mistake(MISSED if gold else SPURIOUS, gold, predicted)
-    return Mistake(
-        WRONG_DIRECTION if gold.label == predicted.label else WRONG_TYPE, gold, predicted
-    )
+    kind = WRONG_DIRECTION if gold.label == predicted.label else WRONG_TYPE
+    return Mistake(kind, gold, predicted)

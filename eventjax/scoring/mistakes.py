@@ -1,17 +1,13 @@
 """Sorts what the scorer did not match into kinds of mistake."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from eventjax.scoring.mentions import Mention
 
-KINDS = MISSED, SPURIOUS, WRONG_TYPE, WRONG_BOUNDS = (
-    "missed",
-    "spurious",
-    "wrong type",
-    "wrong bounds",
-)
+MISSED, SPURIOUS, WRONG_TYPE, WRONG_BOUNDS = "missed", "spurious", "wrong type", "wrong bounds"
+KINDS = MISSED, SPURIOUS, WRONG_TYPE, WRONG_BOUNDS
 
 
 class Mistake(NamedTuple):
@@ -29,12 +25,20 @@ class Mistake(NamedTuple):
 
 def find_mistakes(gold: list[Mention], predicted: list[Mention]) -> list[Mistake]:
     """Each unmatched mention is part of exactly one mistake."""
-    groups: dict[tuple, tuple[list[Mention], list[Mention]]] = defaultdict(lambda: ([], []))
+    groups = unmatched(gold, predicted, lambda mention: (mention.sentence, mention.predicate))
+    return [mistake for group in groups for mistake in _explain(*group)]
+
+
+def unmatched(
+    gold: list[Mention], predicted: list[Mention], key: Callable[[Mention], Hashable]
+) -> Iterable[tuple[list[Mention], list[Mention]]]:
+    """For each key, the gold mentions and the predicted ones that the other side lacks."""
+    groups: dict[Hashable, tuple[list[Mention], list[Mention]]] = defaultdict(lambda: ([], []))
     expected, found = Counter(gold), Counter(predicted)
-    for side, unmatched in enumerate((expected - found, found - expected)):
-        for mention in unmatched.elements():
-            groups[mention.sentence, mention.predicate][side].append(mention)
-    return [mistake for group in groups.values() for mistake in _explain(*group)]
+    for side, surplus in enumerate((expected - found, found - expected)):
+        for mention in surplus.elements():
+            groups[key(mention)][side].append(mention)
+    return groups.values()
 
 
 def _same_bounds(a: Mention, b: Mention) -> bool:
