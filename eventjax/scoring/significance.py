@@ -9,7 +9,7 @@ from eventjax.scoring.counts import matches
 from eventjax.scoring.mentions import Mention
 from eventjax.scoring.tallies import Tally
 
-RESAMPLES = 2000
+RESAMPLES, SEED = 2000, 0
 _BLOCK = 2**21  # draws held at once
 
 
@@ -23,31 +23,26 @@ class Comparison(NamedTuple):
 
 
 def f1_interval(
-    gold: list[Mention], predicted: list[Mention], sentences: int, seed: int = 0
+    gold: list[Mention], predicted: list[Mention], sentences: int
 ) -> tuple[float, float]:
     """The 95% percentile bootstrap interval of micro F1, resampling sentences."""
     if not gold or not predicted:
         return 0.0, 0.0
-    counts = np.stack(
-        [
-            np.bincount([mention.sentence for mention in mentions], minlength=sentences)
-            for mentions in (matches(gold, predicted), gold + predicted)
-        ],
-        axis=1,
-    )  # [sentences, 2]
+    sides = matches(gold, predicted), gold + predicted
+    counts = [np.bincount([m.sentence for m in side], minlength=sentences) for side in sides]
     # Sentences with equal counts are interchangeable, so it is enough to draw how many of each
     # kind a resample holds. The cost then does not grow with the corpus.
-    kinds, sizes = np.unique(counts, axis=0, return_counts=True)
-    draws = np.random.default_rng(seed).multinomial(sentences, sizes / sentences, RESAMPLES)
+    kinds, sizes = np.unique(np.column_stack(counts), axis=0, return_counts=True)
+    draws = np.random.default_rng(SEED).multinomial(sentences, sizes / sentences, RESAMPLES)
     right, total = (draws @ kinds).T  # [resamples]
     low, high = np.percentile(2 * right / np.maximum(total, 1), [2.5, 97.5])
     return float(low), float(high)
 
 
-def resample(tallies: Sequence[Tally], seed: int = 0) -> np.ndarray:
+def resample(tallies: Sequence[Tally]) -> np.ndarray:
     """Scores [runs, 1 + RESAMPLES]: on the test set, then on resamples that all the runs share."""
     (units,) = {tally.units for tally in tallies}
-    generator, step = np.random.default_rng(seed), max(1, _BLOCK // units)
+    generator, step = np.random.default_rng(SEED), max(1, _BLOCK // units)
     blocks = [[tally.scores(np.ones((1, units))) for tally in tallies]]
     for done in range(0, RESAMPLES, step):
         draws = generator.integers(units, size=(min(step, RESAMPLES - done), units))
