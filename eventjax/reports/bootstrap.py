@@ -17,7 +17,7 @@ _COLOURS = (BLUE, ORANGE, INK, MUTED)
 def plot_rounds(workdirs: Mapping[str, str | Path]) -> bytes:
     """A PNG of the rounds of one or several runs, such as {"LSTM": ..., "logistic": ...}."""
     runs = {name: read_json(Path(workdir, "rounds.json")) for name, workdir in workdirs.items()}
-    return render(lambda figure: _draw(figure, runs))
+    return render(_draw, runs)
 
 
 def _draw(figure: Figure, runs: dict[str, Any]) -> None:

@@ -38,10 +38,11 @@ def whole_ticks(count: int = 6) -> MaxNLocator:
     return MaxNLocator(count, integer=True, min_n_ticks=1)
 
 
-def render(draw: Callable[[Figure], None]) -> bytes:
+def render(draw: Callable[..., None], *arguments: object) -> bytes:
+    """The PNG that `draw(figure, *arguments)` draws."""
     with rc_context(_STYLE):
         figure = Figure()
-        draw(figure)
+        draw(figure, *arguments)
         png = io.BytesIO()
         figure.savefig(png, format="png", dpi=DPI)
     return png.getvalue()

@@ -84,18 +84,11 @@ def write_report(folder: Path, run: Run) -> None:
         source = f"seqeval on {run.split}, default mode."
     else:
         classification, source = classification_report(score), f"Scores on {run.split}."
-    pictures = {
-        "confusion_matrix.png": render(
-            lambda figure: draw_confusion(figure, findings.confusions, scored, wording)
-        )
-    }
+    confusion = render(draw_confusion, findings.confusions, scored, wording)
+    pictures = {"confusion_matrix.png": confusion}
     if run.history:
-        pictures["learning_curves.png"] = render(
-            lambda figure: draw_curves(figure, run.history, run.best_epoch, run.selection, wording)
-        )
-    calibration, reliability = findings.calibration, None
-    if calibration:
-        reliability = render(lambda figure: draw_reliability(figure, calibration.bins))
+        curves = render(draw_curves, run.history, run.best_epoch, run.selection, wording)
+        pictures["learning_curves.png"] = curves
     page = template("report.html").render(
         run=run,
         wording=wording,
@@ -104,7 +97,7 @@ def write_report(folder: Path, run: Run) -> None:
         scored=scored,
         classification=classification,
         pictures=pictures,
-        reliability=reliability,
+        reliability=findings.calibration and render(draw_reliability, findings.calibration.bins),
         sample_examples=sample_examples,
         commonest_words=commonest_words,
         attention=attention,
