@@ -11,6 +11,7 @@ from eventjax.reports.quoting import shorten
 DOCUMENTS, SENTENCES, TOKENS = 3, 15, 100  # shown at most
 
 Attended = list[tuple[Document, Attention]]
+Softmax = list[tuple[float, bool]]  # its weights, each with whether it is a target's
 
 
 class Share(NamedTuple):
@@ -35,20 +36,15 @@ class Line(NamedTuple):
 
 def shares(attended: Attended, skips_punctuation: bool = False) -> dict[str, Share]:
     """On trigger words, in sentences that have one; on those sentences, in their documents."""
-    words, sentences = [], []
+    words: list[Softmax] = []
+    sentences: list[Softmax] = []
     for document, attention in attended:
-        targets = [_trigger_words(sentence) for sentence in document.sentences]
-        sentences.append(
-            [(beta, bool(found)) for (beta, _), found in zip(attention, targets, strict=True)]
-        )
-        words += [
-            [
-                (alpha, i in found)
-                for i, alpha in enumerate(alphas)
-                if alpha or not skips_punctuation
-            ]
-            for (_, alphas), found in zip(attention, targets, strict=True)
-        ]
+        sentences.append([])
+        for sentence, (beta, alphas) in zip(document.sentences, attention, strict=True):
+            triggers = _trigger_words(sentence)
+            sentences[-1].append((beta, bool(triggers)))
+            read = [(i, alpha) for i, alpha in enumerate(alphas) if alpha or not skips_punctuation]
+            words.append([(alpha, i in triggers) for i, alpha in read])
     found_shares = {"words": _share(words), "sentences": _share(sentences)}
     return {name: share for name, share in found_shares.items() if share}
 
@@ -59,14 +55,11 @@ def shown_documents(attended: Attended) -> Iterator[tuple[Document, list[Line]]]
     for document, attention in random.Random(0).sample(eventful, min(len(eventful), DOCUMENTS)):
         peak = max((beta for beta, _ in attention), default=0) or 1
         opening = zip(document.sentences[:SENTENCES], attention, strict=False)
-        yield (
-            document,
-            [Line(beta, beta / peak, _words(s, alphas)) for s, (beta, alphas) in opening],
-        )
+        lines = [Line(beta, beta / peak, _words(s, alphas)) for s, (beta, alphas) in opening]
+        yield document, lines
 
 
-def _share(groups: list[list[tuple[float, bool]]]) -> Share | None:
-    """From the weights of each softmax, each with whether it is a target's."""
+def _share(groups: list[Softmax]) -> Share | None:
     hits = [([weight for weight, hit in group if hit], len(group)) for group in groups]
     found = [(sum(weights), len(weights) / size) for weights, size in hits if weights]
     return Share(*map(fmean, zip(*found, strict=True))) if found else None

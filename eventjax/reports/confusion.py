@@ -18,10 +18,8 @@ def draw_confusion(figure: Figure, counts: Counter, labels: list[str], wording: 
     shown = [*labels[:MAX_LABELS], None]
     names = [*axis_names(labels[:MAX_LABELS]), wording.nothing]
     cells = np.array([[counts[gold, predicted] for predicted in shown] for gold in shown])
-    totals: Counter = Counter()
-    for (gold, _), count in counts.items():
-        totals[gold] += count
-    shares = cells / np.array([[max(totals[gold], 1)] for gold in shown])
+    totals = [sum(n for (gold, _), n in counts.items() if gold == label) for label in shown]
+    shares = cells / np.maximum(totals, 1)[:, None]
 
     # Sizes in inches, set by hand: a layout engine would draw all the text twice.
     side = min(max(3.6, 0.6 * len(shown)), 8.4)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
-from eventjax.document import Document, Sentence, Span, sentences_of
+from eventjax.document import LAYERS, Document, Sentence, Span, sentences_of
 from eventjax.text.tags import flatten
 
 if TYPE_CHECKING:
@@ -74,8 +74,7 @@ def _count_texts(documents: list[Document]) -> dict[str, Counter[Any]]:
 
 
 def _count_labels(documents: list[Document]) -> dict[str, Counter[str]]:
-    layers = ("triggers", "entities", "frames", "relations", "labels")
-    counts: dict[str, Counter[str]] = {layer: Counter() for layer in layers}
+    counts: dict[str, Counter[str]] = {layer: Counter() for layer in LAYERS}
     for document in documents:
         if document.labels is not None:
             counts["labels"].update(document.labels or [NO_LABEL])
@@ -122,9 +121,7 @@ def _shared(counts: Counter[Any], other: Counter[Any]) -> int:
 def _coverage(words: Counter[str], vectors: "Vectors") -> Description:
     """The shares, from 0 to 1, that have a vector, and the commonest words that have none."""
     _, found = vectors.lookup(list(words))
-    missing = Counter(
-        {word: words[word] for word, has in zip(words, found, strict=True) if not has}
-    )
+    missing = Counter(dict(compress(words.items(), ~found)))
     return {
         "tokens": 1 - missing.total() / max(words.total(), 1),
         "words": 1 - len(missing) / max(len(words), 1),

@@ -16,9 +16,7 @@ def draw_curves(
     """A panel for each figure that the history holds."""
     figure.set_size_inches(10.5, 3.3)
     figure.text(0.5, 0.03, caption, ha="center", color=MUTED)
-    keys = [
-        key for key in _PANELS if _points(history, "train", key) or _points(history, "dev", key)
-    ]
+    keys = [key for key in _PANELS if any(_points(history, s, key) for s in ("train", "dev"))]
     if not keys:
         figure.text(0.5, 0.5, "No epoch was recorded.", ha="center")
         return
