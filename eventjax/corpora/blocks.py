@@ -110,8 +110,16 @@ def numbered_column(source: Source, line: int, width: int) -> int:
     return numbers.index(source.label_column)
 
 
-def unwritable(document: Document, sentence: Sentence, problem: str) -> UserError:
-    """The error of a writer whose columns cannot hold a sentence."""
-    number = next(n for n, other in enumerate(document.sentences, 1) if other is sentence)
-    place = f"sentence {number} of document {brief(document.id)}"
-    return UserError(f"Cannot write {place}: {problem}. Write JSONL, which holds everything.")
+def as_blocks(
+    document: Document, rows_of: Callable[[Sentence], Iterable[Sequence[str]]], separator: str
+) -> Iterator[str]:
+    """Each sentence as text. `rows_of` raises ValueError for what its columns cannot hold."""
+    for number, sentence in enumerate(document.sentences, 1):
+        try:
+            rows = rows_of(sentence)
+        except ValueError as error:
+            raise UserError(
+                f"Cannot write sentence {number} of document {brief(document.id)}: {error}. "
+                "Write JSONL, which holds everything."
+            ) from None
+        yield "".join(separator.join(row) + "\n" for row in rows) + "\n"

@@ -9,13 +9,13 @@ from typing import TextIO
 
 from eventjax.corpora.blocks import (
     Block,
+    as_blocks,
     blocks,
     numbered_column,
     split_spaces,
     split_tabs,
     tagged_sentences,
     undo_quoting,
-    unwritable,
 )
 from eventjax.corpora.brief import brief
 from eventjax.corpora.source import HEAD_LINES, Source
@@ -89,12 +89,7 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
     """Tokens and BIO tags. A token in several triggers gets all their tags, as in `B-X|B-Y`."""
     for document in documents:
         stream.write(f"{DOCSTART}\tO\n\n")
-        for sentence in document.sentences:
-            try:
-                rows = _rows(sentence)
-            except ValueError as error:
-                raise unwritable(document, sentence, str(error)) from None
-            stream.write("".join(f"{token}\t{tag}\n" for token, tag in rows) + "\n")
+        stream.writelines(as_blocks(document, _rows, "\t"))
 
 
 def _head(source: Source) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from statistics import mode
 from typing import TextIO
 
-from eventjax.corpora.blocks import Block, blocks, split_spaces, unwritable
+from eventjax.corpora.blocks import Block, as_blocks, blocks, split_spaces
 from eventjax.corpora.brackets import parse_cell, read_frames, write_spans
 from eventjax.corpora.companions import beside, split_name
 from eventjax.corpora.source import Source, plain_suffix
@@ -46,12 +46,7 @@ def read(source: Source) -> list[Document]:
 def write(documents: Iterable[Document], stream: TextIO) -> None:
     """Props without their words, as srl-eval.pl takes them."""
     for document in documents:
-        for sentence in document.sentences:
-            try:
-                rows = zip(*_columns(sentence), strict=True)
-            except ValueError as error:
-                raise unwritable(document, sentence, str(error)) from None
-            stream.write("".join(" ".join(row) + "\n" for row in rows) + "\n")
+        stream.writelines(as_blocks(document, _rows, " "))
 
 
 def _lemma_column(row: list[str]) -> int:
@@ -87,7 +82,7 @@ def _words(source: Source, props_blocks: list[Block]) -> Iterable[list[str]]:
         yield _tokens(words)
 
 
-def _columns(sentence: Sentence) -> list[list[str]]:
+def _rows(sentence: Sentence) -> Iterable[tuple[str, ...]]:
     if sentence.frames is None or not sentence.tokens:
         raise ValueError("props hold frames, and it is not annotated with them")
     lemmas = ["-"] * len(sentence.tokens)
@@ -99,7 +94,7 @@ def _columns(sentence: Sentence) -> list[list[str]]:
         lemma = frame.lemma or sentence.tokens[frame.predicate].lower()
         lemmas[frame.predicate] = re.sub(r"[\s()*]|^-?$", "_", lemma)
         columns.append(write_spans(_with_verb(frame), len(lemmas)))
-    return columns
+    return zip(*columns, strict=True)
 
 
 def _with_verb(frame: Frame) -> list[Span]:
