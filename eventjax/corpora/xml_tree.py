@@ -20,6 +20,7 @@ class XmlTree:
         self.source = source
         self.lines: dict[Element, int] = {}
         self._builder, self._depth = TreeBuilder(), 0
+        self.data, self.close = self._builder.data, self._builder.close
         parser = DefusedXMLParser(target=self)
         self._expat = parser.parser
         try:
@@ -45,7 +46,7 @@ class XmlTree:
     def error(self, element: Element, problem: str) -> UserError:
         return self.source.error(self.lines[element], problem)
 
-    # The parser calls the rest.
+    # The parser calls the rest, and `data` and `close`.
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         element = self._builder.start(tag.lower(), {k.lower(): v for k, v in attributes.items()})
@@ -58,9 +59,3 @@ class XmlTree:
     def end(self, tag: str) -> None:
         self._depth -= 1
         self._builder.end(tag.lower())
-
-    def data(self, text: str) -> None:
-        self._builder.data(text)
-
-    def close(self) -> Element:
-        return self._builder.close()
