@@ -8,18 +8,23 @@ import numpy as np
 import pytest
 from jax.nn import sigmoid
 
-from eventjax.layers.cells import CELLS
+from eventjax.layers.cells import GRU, LSTM, Highway
 from eventjax.layers.compute import Compute
 from eventjax.layers.recurrence import Recurrent, Shared
 from eventjax.layers.segments import slot_index
+from examples.min_gru import MinGRU
 
+CELLS = {"lstm": LSTM(), "peephole": LSTM(peepholes=True), "gru": GRU(), "highway": Highway()}
 SEGMENTS = np.array([[0, 0, 0, 1, 2, 2], [0, 0, 1, 1, -1, -1], [-1] * 6]).T
 
 
 def plain_step(name, p, x, h, c):
     size = len(h)
-    from_x, from_h = x @ p["input"]["kernel"], h @ p["recurrent"] + p["bias"]
     direct = x @ p["direct"]["kernel"] + p["direct_bias"] if "direct" in p else None
+    if name == "min_gru":
+        z = sigmoid(direct[:size])
+        return (1 - z) * h + z * direct[size:], c
+    from_x, from_h = x @ p["input"]["kernel"], h @ p["recurrent"] + p["bias"]
     if name == "gru":
         r, z = jnp.split(sigmoid(from_x + from_h[: 2 * size]), 2)
         return z * h + (1 - z) * jnp.tanh(direct + r * from_h[2 * size :]), c
@@ -65,9 +70,9 @@ def applied(layer):
 
 
 @pytest.mark.parametrize("reverse", [False, True])
-@pytest.mark.parametrize("name", CELLS)
-def test_values_and_gradients_equal_a_plain_loop(name, reverse):
-    layer = Recurrent(CELLS[name], 3, reverse)
+@pytest.mark.parametrize(("name", "cell"), [*CELLS.items(), ("min_gru", MinGRU())])
+def test_values_and_gradients_equal_a_plain_loop(name, cell, reverse):
+    layer = Recurrent(cell, 3, reverse)
     solve = problem(layer)
     with jax.default_matmul_precision("highest"):
         expected = solve(lambda params, x: plain_layer(name, params, x, 3, reverse))
@@ -103,7 +108,7 @@ def test_a_shared_input_equals_the_same_input_at_every_token():
 
 
 def test_the_highway_cell_keeps_one_dropout_mask_for_a_sequence():
-    layer = Recurrent(CELLS["highway"], 32, dropout=0.5)
+    layer = Recurrent(Highway(recurrent_dropout=0.5), 32)
     x = np.ones((6, 3, 4), "f")
     variables = layer.init(jax.random.key(0), x, SEGMENTS)
     dropped = np.array(

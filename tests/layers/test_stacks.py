@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from eventjax.layers.cells import LSTM
 from eventjax.layers.stacks import Stack
 
 SEGMENTS = np.array([[0, 0, 0, 0, 1, 1, 1, -1]]).T
@@ -56,7 +57,7 @@ def plain_stack(params, x, direction, residual, layer_norm):
     ],
 )
 def test_three_layers_equal_a_plain_loop(direction, residual, layer_norm):
-    stack, rng = Stack("lstm", HIDDEN, 3, direction, residual, layer_norm), np.random.default_rng(0)
+    stack, rng = Stack(LSTM(), HIDDEN, 3, direction, residual, layer_norm), np.random.default_rng(0)
     # As wide as a layer, so that a residual connection from the inputs would run, and be caught.
     x = rng.normal(size=(*SEGMENTS.shape, HIDDEN)).astype("f")
     shapes = jax.eval_shape(stack.init, jax.random.key(0), x, SEGMENTS)["params"]
