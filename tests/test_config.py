@@ -37,9 +37,7 @@ def manual_commands():
         for command in re.findall(
             r"eventjax ((?:sweep |benchmark )?--config [a-z][^`#&\n]*)", text
         ):
-            if not re.search(
-                r"examples[./]|=[\w.]+:[A-Za-z]", command
-            ):  # those have their own tests
+            if not re.search(r"examples[./]|=[\w.]+:[A-Za-z]", command):  # tested in extending/
                 yield " ".join(command.split())
 
 

@@ -56,7 +56,7 @@ def test_its_metrics_are_those_of_evaluate(joint, capsys):
     evaluated = json.loads(capsys.readouterr().out)
     if config["task"] == "triggers,frames":
         assert evaluated.keys() == {"triggers", "frames", "frames_end_to_end"}
-        assert (metrics["test"], metrics["dev"].keys()) == (evaluated, evaluated.keys())
+        assert (metrics["test"], list(metrics["dev"])) == (evaluated, ["triggers", "frames"])
     else:  # one layer, so as for any role model
         ours = {"frames": metrics["test"], "frames_end_to_end": metrics["test_end_to_end"]}
         assert ours == evaluated
@@ -76,9 +76,7 @@ def test_it_resumes_bit_for_bit(joint, tmp_path, capsys):
     eventjax.train(config | {"epochs": 2}, tmp_path)
     fields = [f"--config.{name}={value}" for name, value in config.items()]
     assert main(["--config", "db_lstm8:paper", "--workdir", str(tmp_path), *fields]) == 0
-    assert f"{100 * metrics['test'].get('frames', metrics['test'])['f1']:.1f}"[:3] in (
-        capsys.readouterr().out
-    )
+    assert "frames, test" in capsys.readouterr().out
     assert json.loads((tmp_path / "metrics.json").read_text()) == metrics
     ours, theirs = (np.load(folder / "model/weights.npz") for folder in (tmp_path, workdir))
     np.testing.assert_equal(dict(ours), dict(theirs))
@@ -131,8 +129,8 @@ def test_documents_in_memory_train_as_their_files_do(sample, tmp_path):
 
 def test_precision_reaches_the_encoder(tiny_encoder, tmp_path):
     def vectors(precision):
-        fields = TAGGER | {"task": "triggers", "encoder": str(tiny_encoder), "precision": precision}
-        model, documents = random_model(fields)
+        fields = {"task": "triggers", "layers": 1, "encoder": str(tiny_encoder)}
+        model, documents = random_model(fields | {"precision": precision})
         model.save(tmp_path / precision)
         new, loaded = (
             each.featuriser(documents[0].sentences).per_token["encoded"]

@@ -8,7 +8,6 @@ from eventjax.config import refuse_unused, resolve
 from eventjax.config_files import load_config, shipped_values
 from eventjax.errors import UserError
 from eventjax.runtime import keep_freed_memory
-from eventjax.timing import benchmark
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from eventjax.timing import benchmark  # JAX, which --help must not wait for
+
     keep_freed_memory()
     if min(arguments.tokens, arguments.repeats) < 1:
         raise UserError("--tokens and --repeats must be at least 1.")

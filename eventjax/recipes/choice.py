@@ -6,7 +6,6 @@ from eventjax.components import Config
 from eventjax.recipes.bootstrapping.recipe import Bootstrapping
 from eventjax.recipes.classical.document_types import DocumentTypesRecipe
 from eventjax.recipes.classical.pair_logreg import PairLogregRecipe
-from eventjax.training.fit import NetworkRecipe
 from eventjax.training.recipe import Recipe
 
 CLASSICAL = {"document_types": DocumentTypesRecipe, "pair_logreg": PairLogregRecipe}
@@ -22,6 +21,8 @@ EVERY_COMPONENT: list[dict[str, Any]] = [
 
 
 def build_recipe(config: Config) -> Recipe:
+    from eventjax.training.fit import NetworkRecipe  # JAX, which --help must not wait for
+
     recipe = CLASSICAL.get(config.setting("model", "tagger"), NetworkRecipe)(config)
     if config.values.get("rounds") and list(recipe.tasks) == ["relations"]:
         return Bootstrapping(recipe)

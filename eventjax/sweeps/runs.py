@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import jax
 import numpy as np
 
 from eventjax import workdir as workdirs
@@ -88,6 +87,8 @@ class Run:
 
     def finish(self) -> None:
         """Trains or resumes. A failure is noted, so that the other runs can go on."""
+        import jax
+
         try:
             self.result = self._train()
             self.result.save(self.workdir / RESULT)

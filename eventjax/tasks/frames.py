@@ -109,7 +109,7 @@ class Predicates(Spans):
         return replace(sentence, frames=[replace(f, arguments=[]) for f in sentence.frames])
 
     def for_scoring(self, documents: list[Document]) -> list[Document]:
-        return map_sentences(documents, _marked)
+        return [replace(d, predicted=None) for d in map_sentences(documents, _marked)]
 
 
 def _has_only_triggers(sentence: Sentence) -> bool:

@@ -9,8 +9,6 @@ from typing import Any
 
 import jax
 import numpy as np
-import orbax.checkpoint as ocp
-from orbax.checkpoint import checkpoint_managers as policies
 
 from eventjax import hosts, migrations
 from eventjax.errors import UserError, first_line
@@ -42,7 +40,9 @@ class Progress:
 
 class Checkpoints:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        import orbax.checkpoint as ocp  # slow to import, and checking a config needs none of it
+
+        self._folder, self._args, policies = folder, ocp.args, ocp.checkpoint_managers
         # Only a new best is saved with its score, so neither a tie nor NaN can displace it.
         best = policies.BestN(get_metric_fn=_score, n=1)
         # Every host has all the state, so host 0 writes it without waiting for the others.
@@ -66,9 +66,9 @@ class Checkpoints:
     def save(self, state: TrainState, progress: Progress) -> None:
         if hosts.index():
             return
-        items = ocp.args.Composite(
-            state=ocp.args.StandardSave(jax.device_get(state._asdict())),
-            progress=ocp.args.JsonSave(asdict(progress)),
+        items = self._args.Composite(
+            state=self._args.StandardSave(jax.device_get(state._asdict())),
+            progress=self._args.JsonSave(asdict(progress)),
         )
         metrics = {"score": progress.best_score if progress.best_step == progress.step else -1.0}
         try:
@@ -97,8 +97,8 @@ class Checkpoints:
         return earlier
 
     def _read(self, like: TrainState, step: int) -> tuple[TrainState, Progress]:
-        items = ocp.args.Composite(
-            state=ocp.args.StandardRestore(), progress=ocp.args.JsonRestore()
+        items = self._args.Composite(
+            state=self._args.StandardRestore(), progress=self._args.JsonRestore()
         )
         task = next((name[6:] for name in like.params if name.startswith("heads_")), "")
         target, structure = jax.tree.flatten(like._asdict())

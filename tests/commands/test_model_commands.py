@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -35,6 +37,12 @@ def test_predict_then_score_equals_evaluate_equals_training(run, roles):
     assert list(scores) == ["frames"]
     carried = eventjax.read("out.jsonl")[0].sentences[0].triggers
     assert carried == eventjax.read(TEST)[0].sentences[0].triggers != []
+
+
+def test_no_commands_help_imports_jax():
+    names = "train, sweep, benchmark, predict, evaluate"
+    program = f"import sys; from eventjax.commands import {names}; assert 'jax' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_an_empty_file_gives_empty_output(run, roles, tmp_path):

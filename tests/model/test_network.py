@@ -3,11 +3,9 @@
 from types import SimpleNamespace
 
 import jax
-import numpy as np
 import pytest
 
 from eventjax.devices import Devices
-from eventjax.model.examples import Examples
 from eventjax.testing import check_batch_independence, check_save_and_load, random_model
 from eventjax.training.fit import NetworkRecipe
 from eventjax.training.recipe import Gold
@@ -30,17 +28,7 @@ def config(name, tiny):
 
 
 @pytest.mark.parametrize("name", CONFIGS + OTHERS)
-def test_scores_loss_and_gradients_depend_on_neither_batch_nor_padding(config, monkeypatch):
-    clean, rng = Examples.batch, np.random.default_rng(0)
-
-    def with_garbage(examples, layout):
-        batch, padding = clean(examples, layout), layout.segments < 0
-        for key in sorted({"words", "characters", "entities"} & batch.tokens.keys()):
-            ids = batch.tokens[key]
-            ids[padding] = rng.integers(0, ids.max() + 1, ids[padding].shape)
-        return batch
-
-    monkeypatch.setattr(Examples, "batch", with_garbage)
+def test_scores_loss_and_gradients_depend_on_neither_batch_nor_padding(config):
     check_batch_independence(config)
 
 

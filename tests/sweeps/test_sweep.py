@@ -177,9 +177,10 @@ def test_a_study_is_written_as_text(sweep, capsys):
         (["--grid", "hiden=1,2"], "Did you mean hidden?"),
         (["--grid", "hidden"], "has no values"),
         (["--grid", "hidden=8,wide"], "--grid hidden is 'wide'"),
-        (["--grid", "dropout=0.5,1.5"], "In the row dropout=1.5"),
+        (["--grid", "class_weights=0.5,-1"], "In the row class_weights=-1"),
         (["--grid", "data=sample,nowhere"], "no folder or corpus 'nowhere'"),
-        (["--grid", "vectors=,nothing"], "neither a file nor"),
+        ([*NETWORK, "--grid", "vectors=,nothing"], "neither a file nor"),
+        (["--grid", "dropout=0.1,0.5"], "dropout=0.1 has no effect"),
         (["--grid", "doc2vec=2,3"], "--config.doc2vec fixes doc2vec"),
         (["--seeds", "0", "one"], "seed is 'one'"),
         (["--seeds", "0", "-1"], "seed is -1"),
@@ -194,6 +195,6 @@ def test_a_study_is_written_as_text(sweep, capsys):
     ],
 )
 def test_a_mistake_is_refused_before_any_run(sweep, tmp_path, words, message):
-    result = sweep(*QUICK, *words)
+    result = sweep(*([] if "--config" in words else QUICK), *words)
     assert (result["status"], list(tmp_path.iterdir())) == (1, [])
     assert message in result["err"]

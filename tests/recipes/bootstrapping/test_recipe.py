@@ -97,10 +97,10 @@ def record(workdir):
 @pytest.fixture
 def fit(tmp_path, monkeypatch):
     """Bootstraps the fake in tmp_path/run, and returns the model."""
-    monkeypatch.setattr(choice, "NetworkRecipe", Fake)
+    monkeypatch.setattr("eventjax.training.fit.NetworkRecipe", Fake)
     monkeypatch.setattr(recipe, "load", Gaps.load)
     monkeypatch.setattr(Fake, "fitted", [])
-    monkeypatch.setattr("eventjax.reports.bootstrap.render", lambda draw: b"")  # it is slow
+    monkeypatch.setattr("eventjax.reports.bootstrap.render", lambda *_: b"")  # it is slow
     (tmp_path / "pool.txt").write_text("\n\n".join(POOL))
     base = eventjax.load_config("causal_bootstrap").to_dict()
 

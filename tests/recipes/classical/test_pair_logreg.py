@@ -57,11 +57,12 @@ def test_the_same_run_again_loads_its_model(run, monkeypatch):
     assert eventjax.train("causal_logreg", run[0]) == run[1]
 
 
-def test_by_default_it_finds_causes_in_raw_text_and_links_little_else(run):
+def test_it_finds_causes_in_raw_text_more_precisely_than_with_no_negatives(run, tmp_path):
     (document,) = eventjax.load(run[0]).predict("Heavy rain caused floods in the valley.")
     pairs = [(r.head.start, r.tail.start) for r in document.sentences[0].relations]
     assert (1, 3) in pairs
-    assert len(pairs) <= 3
+    without = eventjax.train(FIELDS | {"negatives": 0.0}, tmp_path)
+    assert run[1]["test_end_to_end"]["precision"] > 1.3 * without["test_end_to_end"]["precision"]
 
 
 def test_direction_on_given_pairs_and_on_candidates(tmp_path):
