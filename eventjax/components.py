@@ -117,7 +117,7 @@ class Config:
             )
         if self.allowed is not None and module not in self.allowed and module not in sys.modules:
             raise UserError(
-                f"This model's {field} is {name}, and loading it would run that module's code. If "
+                f"This model has {field}={name}, and loading it would run that module's code. If "
                 f"you trust it, add --allow {module}; in Python, import {module} first."
             )
         if module not in sys.modules:
@@ -132,11 +132,9 @@ class Config:
         if not (isinstance(found, type) and issubclass(found, base) if base else callable(found)):
             kind = f"a subclass of {base.__module__}.{base.__name__}" if base else "a function"
             raise UserError(f"The {field} {name} is not {kind}. Make it one.")
-        for kind in getattr(found, "__mro__", ())[
-            ::-1
-        ]:  # as in Flax, a subclass needs no decorator
-            if dataclasses.is_dataclass(kind) and "__dataclass_fields__" not in vars(kind):
-                dataclasses.dataclass(frozen=True, kw_only=True)(kind)
+        for cls in reversed(getattr(found, "__mro__", ())):  # as in Flax, it needs no decorator
+            if hasattr(cls, "__dataclass_fields__") and "__dataclass_fields__" not in vars(cls):
+                dataclasses.dataclass(frozen=True, kw_only=True)(cls)
         self.outside[name] = found
         return found
 

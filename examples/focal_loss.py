@@ -3,7 +3,7 @@
 eventjax --config examples/focal_loss.py --config.gamma=1.5 --workdir runs/focal
 """
 
-from typing import ClassVar
+from typing import Literal
 
 import jax.numpy as jnp
 
@@ -17,8 +17,7 @@ class Focal(Tags):
     """Each token's loss is -(1 - p)^gamma log p, where p is its gold tag's probability."""
 
     gamma: Amount = 2.0  # 0 is the cross-entropy
-
-    crf: ClassVar[bool] = False  # a constant, and no field: a CRF has no loss for one token
+    crf: Literal[False] = False  # a CRF has no loss for one token
 
     def loss(self, scores, targets):
         tags, real = targets["tags"], targets["segments"] >= 0  # [time, rows]

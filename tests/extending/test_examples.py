@@ -43,6 +43,8 @@ def test_an_example_trains_and_predicts(name, tmp_path, monkeypatch, capsys):
 
 def test_the_focal_loss_equals_its_formula():
     fields = {"task": "triggers", "head": "examples.focal_loss:Focal", "layers": 1, "hidden": 4}
+    with pytest.raises(eventjax.UserError, match="crf cannot be True"):
+        testing.random_model(fields | {"crf": True})
     model, documents = testing.random_model(fields | {"gamma": 0.5})
     examples = model.examples(documents, model.tasks["triggers"], gold=True)
     batch = examples.batch(Layout(examples.pack(Shapes(200))[0], examples.lengths))
