@@ -34,7 +34,6 @@ def get_config(variant="3"):
         crf=False,
         prior_bias=True,
         word_size=300,
-        entities=True,
         characters=64,
         dropout=0.5,
         input_dropout=0.5,

@@ -10,11 +10,13 @@ from eventjax import UserError
 from eventjax.config import resolve
 from eventjax.corpora.splits import SAMPLE
 from eventjax.document import Sentence, count_sentences, map_sentences, sentences_of
+from eventjax.layers.compute import Compute
 from eventjax.main import main
 from eventjax.scoring.predicates import predicates
 from eventjax.testing import random_model
 from eventjax.training.data import Data
 from eventjax.training.fit import NetworkRecipe
+from tests.encoder_fixture import random_weights, write_encoder
 
 SMALL = {"layers": 1, "hidden": 16, "word_size": 32, "direction": "both", "context": 1}
 SMALL |= {"epochs": 5, "batch_tokens": 400, "learning_rate": 0.02, "prior_bias": True}
@@ -127,16 +129,15 @@ def test_documents_in_memory_train_as_their_files_do(sample, tmp_path):
         eventjax.train(config | {"data": sample.train[1:]}, tmp_path / "list")
 
 
-def test_precision_reaches_the_encoder(tiny_encoder, tmp_path):
-    def vectors(precision):
-        fields = {"task": "triggers", "layers": 1, "encoder": str(tiny_encoder)}
-        model, documents = random_model(fields | {"precision": precision})
-        model.save(tmp_path / precision)
-        new, loaded = (
-            each.featuriser(documents[0].sentences).per_token["encoded"]
-            for each in (model, eventjax.load(tmp_path / precision))
-        )
-        np.testing.assert_array_equal(new, loaded)
-        return new.astype(float)
-
-    assert 1e-3 < abs(vectors("float32") - vectors("bfloat16")).max() < 0.2
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_precision_reaches_the_encoder_new_and_loaded(precision, tmp_path, monkeypatch):
+    """A CPU computes both alike, so this watches what the matmuls are asked for."""
+    encoder = write_encoder(tmp_path / "bert", random_weights(seed=7))  # which no cache holds
+    fields = {"task": "triggers", "layers": 1, "encoder": str(encoder), "precision": precision}
+    asked, matmul = [], Compute.matmul
+    monkeypatch.setattr(Compute, "matmul", lambda c, *x: asked.append(c.precision) or matmul(c, *x))
+    model, _ = random_model(fields)
+    assert set(asked) == {precision}
+    assert model.featuriser.transformer.precision == precision
+    model.save(tmp_path)
+    assert eventjax.load(tmp_path).featuriser.transformer.precision == precision

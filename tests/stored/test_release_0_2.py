@@ -137,7 +137,13 @@ def test_once_resumed_it_resumes_again_as_if_unbroken_and_loads(stored, tmp_path
         eventjax.score(sample.test, model.predict(sample.test))["frames"]["f1"]
         == (metrics["test"]["f1"])
     )
-    assert model.predict("Rebels attacked the town.")[0].sentences[0].frames
+    raw = map_sentences(sample.test[:4], lambda s: Sentence(s.tokens))
+    found, before = (  # by the detector, which had finished
+        [[(frame.predicate, frame.score) for frame in s.frames] for s in sentences_of(documents)]
+        for documents in (model.predict(raw), eventjax.load(stored / "roles").predict(raw))
+    )
+    assert found == before
+    assert any(found)
 
 
 @pytest.mark.parametrize("file", ["run.json", "model/model.json"])

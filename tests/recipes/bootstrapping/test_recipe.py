@@ -196,7 +196,7 @@ def test_models_are_copied_where_there_are_no_hard_links(fit, monkeypatch):
         raise OSError("not supported")
 
     monkeypatch.setattr(os, "link", refuse)
-    assert fit(rounds=1).gaps == ["caused"]
+    assert fit(selection="believed", rounds=1).gaps == ["caused"]
 
 
 def test_mistakes_are_named(fit, tmp_path):
