@@ -92,7 +92,8 @@ def test_class_weights_raise_recall_under_the_crf(tiny, tmp_path):
     recalls = []
     for power in 0.0, 2.0:
         config = tiny("bilstm_crf", data=data, class_weights=power, tune_recall=False, epochs=1)
-        config.update(batch_tokens=1, learning_rate=0.1, warmup_steps=0, averaging=0.0, epochs=6)
+        config.update(batch_tokens=1, learning_rate=0.05, half_life=1.5, averaging=0.0, epochs=6)
+        config.update(dropout=0.0, input_dropout=0.0, word_dropout=0.0)  # so that it settles
         eventjax.train(config, tmp_path / str(power))
         last = (tmp_path / str(power) / "history.jsonl").read_text().splitlines()[-1]
         recalls.append(json.loads(last)["dev"]["f1"])

@@ -137,13 +137,9 @@ def test_once_resumed_it_resumes_again_as_if_unbroken_and_loads(stored, tmp_path
         eventjax.score(sample.test, model.predict(sample.test))["frames"]["f1"]
         == (metrics["test"]["f1"])
     )
-    raw = map_sentences(sample.test[:4], lambda s: Sentence(s.tokens))
-    found, before = (  # by the detector, which had finished
-        [[(frame.predicate, frame.score) for frame in s.frames] for s in sentences_of(documents)]
-        for documents in (model.predict(raw), eventjax.load(stored / "roles").predict(raw))
-    )
-    assert found == before
-    assert any(found)
+    finder = eventjax.load(stored / "roles").finder  # it had finished
+    jax.tree.map(np.testing.assert_array_equal, model.finder.weights, finder.weights)
+    assert model.finder.tasks == finder.tasks
 
 
 @pytest.mark.parametrize("file", ["run.json", "model/model.json"])

@@ -63,4 +63,7 @@ def test_a_moved_run_resumes_and_predicts_on_another_device_count(roles, tmp_pat
     moved = (tmp_path / "four").rename(tmp_path / "moved")
     evaluated = run(1, "evaluate", "--model", moved, SAMPLE / "test.txt", "--json")
     assert len(outcome(moved)[1]) == 7
-    assert json.loads(evaluated)["frames"] == json.loads(outcome(moved)[2])["test"]
+    trained = json.loads(outcome(moved)[2])["test"]
+    # In other rows, a score may round the other way at its fourth place.
+    trained["calibration_error"] = pytest.approx(trained["calibration_error"], abs=1e-6)
+    assert json.loads(evaluated)["frames"] == trained
