@@ -1,12 +1,28 @@
 """Finds what happened in text. docs/python.md describes these names."""
 
-import ast
 import importlib
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-# The one list of public names. Each is imported on first use, so that commands that need no JAX
-# start without it.
+# Imported on first use, so that commands that need no JAX start without it.
+_HOMES = {
+    "Chain": "model.predictor",
+    "Document": "document",
+    "Frame": "document",
+    "Relation": "document",
+    "Sentence": "document",
+    "Span": "document",
+    "UserError": "errors",
+    "keep_freed_memory": "runtime",
+    "load": "recipes.loading",
+    "load_config": "config_files",
+    "read": "corpora.formats",
+    "score": "scoring.documents",
+    "sweep": "sweeps.sweep",
+    "train": "runs",
+    "write": "corpora.formats",
+}
+__all__ = list(_HOMES)
+
 if TYPE_CHECKING:
     from eventjax.config_files import load_config as load_config
     from eventjax.corpora.formats import read as read
@@ -24,17 +40,8 @@ if TYPE_CHECKING:
     from eventjax.scoring.documents import score as score
     from eventjax.sweeps.sweep import sweep as sweep
 
-_HOMES = {
-    alias.asname: str(node.module)
-    for node in ast.walk(ast.parse(Path(__file__).read_bytes()))
-    if isinstance(node, ast.ImportFrom)
-    for alias in node.names
-    if alias.asname
-}
-__all__ = sorted(_HOMES)
-
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'eventjax' has no attribute {name!r}")
-    return getattr(importlib.import_module(_HOMES[name]), name)
+    return getattr(importlib.import_module(f"eventjax.{_HOMES[name]}"), name)

@@ -60,7 +60,7 @@ def opened(address: str | Path) -> Iterator[Path]:
         try:
             yield folder
         except UserError as error:
-            raise UserError(str(error).replace(str(folder), str(address))) from None
+            raise UserError(str(error).replace(str(folder), str(address))) from error.__cause__
         publish()
         hosts.wait()
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from eventjax.commands import options
-from eventjax.config import Fields
+from eventjax.config import Fields, resolve
 from eventjax.config_files import load_config, short_name
 from eventjax.corpora.splits import SAMPLE
 from eventjax.recipes.choice import CLASSICAL
@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config, arguments.overrides)
     corpus = re.sub(r"[^\w.-]+", "_", Path(config.data).resolve().name)
     workdir = arguments.workdir or f"runs/{short_name(arguments.config)}-{corpus}"
-    print_metrics(train(config, workdir), config.task)
+    print_metrics(train(config, workdir), config.task.split(",")[-1])
     sys.stdout.flush()
     _say_what_next(arguments.config, config, workdir)
 
@@ -40,7 +40,9 @@ def _say_what_next(config: str, settings: Fields, workdir: str) -> None:
     program, on_sample = f"{_path(sys.executable)} -m eventjax.main", settings.data == "sample"
     file = _path(SAMPLE / "test.txt") if on_sample else "FILE"
     log.info(f"\nThe report is {workdir.rstrip('/')}/report.html. To label a file:")
-    log.info(f"  {program} predict --model {shlex.quote(workdir)} {file}")
+    modules = dict.fromkeys(name.partition(":")[0] for name in resolve(settings).outside)
+    allowed = "".join(f" --allow {module}" for module in modules)
+    log.info(f"  {program} predict --model {shlex.quote(workdir)}{allowed} {file}")
     if on_sample:
         log.info("The sample is model-written and model-labelled: its scores only show that the")
         log.info("program runs. To train on a real corpus (or give a folder of your own):")

@@ -47,6 +47,8 @@ class Examples:
         self._features = featuriser(sentences)
         own = list(map(encoder.featurise, sentences)) if encoder else []
         for name in own[0] if own else ():
+            if [len(features[name]) for features in own] != [len(s.tokens) for s in sentences]:
+                raise ValueError(f"featurise must give {name} one item for each token")
             self._features.per_token[name] = np.concatenate([features[name] for features in own])
         if self._by_document:
             self._number_documents()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import flax.linen as nn
+from flax.traverse_util import flatten_dict
 from jax import Array
 
 from eventjax.encoders.embeddings import Embeddings
@@ -37,8 +38,11 @@ class Network(nn.Module):
         return self.heads[task].predict(scores, temperature) | self._sown("outputs")
 
     def _sown(self, collection: str) -> dict[str, Array]:
-        sown = self.encoder.variables.get(collection, {}) if self.encoder else {}
-        return {name: values[-1] for name, values in sown.items()}
+        """By name, from any module. What is sown twice is added up."""
+        sown: dict[str, Any] = {}
+        for path, values in flatten_dict(self.variables.get(collection, {})).items():
+            sown[path[-1]] = sum(values, sown.get(path[-1], 0))
+        return sown
 
     @nn.nowrap
     def run(self, method: str, weights: Any, *arguments: Any, **options: Any) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean, stdev
 from typing import Any
 
+from eventjax.config import built_in_defaults
 from eventjax.scoring.significance import RESAMPLES, paired_test, resample
 from eventjax.sweeps.plan import Plan, PlannedRow
 from eventjax.sweeps.runs import Run, package_code
@@ -79,6 +80,10 @@ def _comparable(runs: list[list[Run]], split: str) -> list[list[int]]:
     groups = defaultdict(list)
     for index, (run, *_) in enumerate(runs):
         measure = tuple(map(run.config.resolved.get, ("task", "relation", "select_by")))
+        if run.config.outside.keys() & set(run.config["task"].split(",")):
+            # The fields of a task of the user's own may change its gold.
+            own = run.config.resolved.keys() - built_in_defaults().keys()
+            measure += tuple(run.config[name] for name in sorted(own))
         groups[measure, run.material.contents[split]].append(index)
     return list(groups.values())
 
