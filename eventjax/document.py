@@ -25,6 +25,8 @@ class Span:
     label: str = ""
     score: float | None = None  # a prediction's probability
     chars: tuple[int, int] | None = None  # into Document.text, if annotated on raw text
+    # Such as {"Negation": True, "Tense": "Past"}. An attribute that is absent is false.
+    attributes: dict[str, bool | str] | None = field(default=None, hash=False, repr=False)
 
 
 @dataclass(slots=True)
@@ -36,6 +38,9 @@ class Frame:
     lemma: str | None = None
     # If a model found the predicate, its probability. Stored runs know their data by its repr.
     score: float | None = field(default=None, repr=False)
+    trigger: int | None = field(default=None, repr=False)  # its index in the sentence's triggers
+    sense: str | None = field(default=None, repr=False)  # such as attack.01
+    elsewhere: int = field(default=0, repr=False)  # how many arguments lie in other sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,14 @@ class Document:
     text: str | None = None
     labels: list[str] | None = None
     predicted: list[str] | None = None  # the layers that a model wrote
+    label_scores: dict[str, float] | None = None  # a model's probability of each label
+
+
+def trigger_of(frame: Frame, sentence: Sentence) -> Span | None:
+    """The trigger that a frame names, or else the first that holds its predicate."""
+    triggers = sentence.triggers or []
+    named = triggers[frame.trigger : frame.trigger + 1] if frame.trigger is not None else []
+    return next((t for t in named + triggers if t.start <= frame.predicate < t.end), None)
 
 
 def check_lengths(document: Document, origin: object) -> None:
