@@ -13,6 +13,7 @@ MAX_SENTENCE_TOKENS = 10_000
 SENTENCE_LAYERS = ("triggers", "entities", "frames", "relations")
 LAYERS = (*SENTENCE_LAYERS, "labels")
 
+Attributes = dict[str, bool | str]
 Attention = list[tuple[float, list[float]]]  # a model's, on each sentence and on its words
 
 
@@ -26,7 +27,7 @@ class Span:
     score: float | None = None  # a prediction's probability
     chars: tuple[int, int] | None = None  # into Document.text, if annotated on raw text
     # Such as {"Negation": True, "Tense": "Past"}. An attribute that is absent is false.
-    attributes: dict[str, bool | str] | None = field(default=None, hash=False, repr=False)
+    attributes: Attributes | None = field(default=None, hash=False, repr=False)
 
 
 @dataclass(slots=True)
@@ -81,6 +82,20 @@ def trigger_of(frame: Frame, sentence: Sentence) -> Span | None:
     return next((t for t in named + triggers if t.start <= frame.predicate < t.end), None)
 
 
+def with_triggers(sentence: Sentence, triggers: list[Span] | None) -> Sentence:
+    """A copy with other triggers, in which no frame names one by its old index.
+
+    A frame names the new trigger that has the bounds and label of its old one, or else none.
+    """
+    frames = sentence.frames
+    if frames and any(frame.trigger is not None for frame in frames):
+        new = {(t.start, t.end, t.label): index for index, t in enumerate(triggers or ())}
+        old: dict[int | None, Span] = dict(enumerate(sentence.triggers or ()))
+        numbers = {index: new.get((t.start, t.end, t.label)) for index, t in old.items()}
+        frames = [replace(frame, trigger=numbers.get(frame.trigger)) for frame in frames]
+    return replace(sentence, triggers=triggers, frames=frames)
+
+
 def check_lengths(document: Document, origin: object) -> None:
     for number, sentence in enumerate(document.sentences, 1):
         if len(sentence.tokens) > MAX_SENTENCE_TOKENS:
@@ -116,8 +131,11 @@ def without_layers(document: Document, layers: Collection[str]) -> Document:
     """A copy that is not annotated with those layers."""
     blanks: dict[str, Any] = {layer: None for layer in SENTENCE_LAYERS if layer in layers}
     sentences = [replace(sentence, **blanks) for sentence in document.sentences]
-    labels = None if "labels" in layers else document.labels
-    return replace(document, sentences=sentences, labels=labels)
+    if "triggers" in layers:
+        sentences = [with_triggers(s, None) if s.frames else s for s in sentences]
+    if "labels" in layers:
+        return replace(document, sentences=sentences, labels=None, label_scores=None)
+    return replace(document, sentences=sentences)
 
 
 def mark_predicted(documents: Iterable[Document], layer: str) -> list[Document]:

@@ -2,6 +2,7 @@
 
 Event anchors become triggers, labelled `Type:Subtype`; the heads of entity mentions become
 entities, labelled by type. An event's argument is such a head, or the extent of a time or a value.
+An event's polarity, modality, tense and genericity are attributes of its triggers.
 Offsets count the characters of DOC.sgm with its tags deleted, header and all; END is inclusive, and
 `&amp;` stays five characters.
 """
@@ -12,10 +13,10 @@ from xml.etree.ElementTree import Element
 
 from eventjax.corpora.brief import brief
 from eventjax.corpora.companions import Quote, open_beside, quoted_text, split_name
-from eventjax.corpora.events import TextEvent, add_text_frames
+from eventjax.corpora.events import TextEvent, add_attributes, add_text_frames
 from eventjax.corpora.source import Source
 from eventjax.corpora.xml_tree import XmlTree
-from eventjax.document import Document
+from eventjax.document import Attributes, Document
 from eventjax.text.standoff import Mention, from_text
 
 _SUFFIXES = (".apf.xml", ".sgm")
@@ -23,6 +24,13 @@ _SUFFIXES = (".apf.xml", ".sgm")
 COMPANIONS = dict.fromkeys((".sgm", ".ag.xml", ".tab", ".apf.xml.score", ".score"), ".apf.xml")
 
 _UNREAD = ("relation_mention", "timex2_mention", "value_mention")
+# The values that an event has unless the text shows otherwise, and which are left out.
+_UNMARKED = {
+    "Polarity": "Positive",
+    "Modality": "Asserted",
+    "Tense": "Unspecified",
+    "Genericity": "Specific",
+}
 _TAG = re.compile(r"<[^<>]*>")
 _OFFSET = re.compile(r"\d{1,12}")
 
@@ -43,9 +51,20 @@ def read(source: Source) -> list[Document]:
     layers = ([quote.mention for quote in quotes.values()] for quotes in (triggers, entities))
     document = from_text(text, source.name or name, *layers)
     add_text_frames(document.sentences, _events(tree, triggers, text), source.unread.arguments)
+    marked = [
+        (triggers[mention].mention, _attributes(event))
+        for event in tree.root.iter("event")
+        for mention in event.findall("event_mention")
+    ]
+    add_attributes(document.sentences, "triggers", marked)
     for tag in _UNREAD:
         source.unread.count(f"<{tag}>", len(list(tree.root.iter(tag))))
     return [document]
+
+
+def _attributes(event: Element) -> Attributes:
+    values = {name: event.get(name.lower(), "") for name in _UNMARKED}
+    return {name: x for name, x in values.items() if x.title() not in ("", _UNMARKED[name])}
 
 
 def _events(tree: XmlTree, triggers: dict[Element, Quote], text: str) -> Iterator[TextEvent]:

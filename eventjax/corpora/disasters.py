@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element
 
 import regex
 
-from eventjax.corpora.events import TextEvent, add_text_frames
+from eventjax.corpora.events import add_text_frames
 from eventjax.corpora.source import Source
 from eventjax.corpora.unread import UNLINKED
 from eventjax.corpora.xml_tree import XmlTree
@@ -26,6 +26,8 @@ _OPENING = re.compile(r"\s*<(?:\?xml|(?:!doctype\s+)?document)\b", re.IGNORECASE
 _NOTES = ("desc", "time")  # the annotators' remarks and working time
 _FILE_NAME = re.compile(r"[a-z]\w{0,99}_\d[\w.-]*|[\w.-]+\.(?:txt|xml)", re.ASCII | re.IGNORECASE)
 _LESS_PUNCTUATION = regex.compile(r"[^\p{P}\s](?:.*[^\p{P}\s])?", regex.DOTALL)
+
+_Event = tuple[Mention, list[Mention | None]]  # a trigger and its arguments
 
 
 def recognises(source: Source) -> bool:
@@ -49,8 +51,8 @@ def read(source: Source) -> list[Document]:
     return [document]
 
 
-def _events(body: "_Body", fates: Counter[str]) -> list[TextEvent]:
-    events: dict[Element, TextEvent] = {
+def _events(body: "_Body", fates: Counter[str]) -> list[_Event]:
+    events: dict[Element, _Event] = {
         element: (body.trigger(element), []) for element in filter(_is_event, body.places)
     }
     by_id = {element.get("id"): arguments for element, (_, arguments) in events.items()}

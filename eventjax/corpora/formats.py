@@ -48,6 +48,7 @@ FORMATS = {
     "dygie": Format("dygie"),
     "tokens": Format("tokens"),
     "jsonl": Format("jsonl", (".jsonl", ".json", ".ndjson"), writes=(*LAYERS, "labels")),
+    "causal_news": Format("causal_news"),
     "semeval": Format("semeval"),
     "answers": Format("answers", (".answers",), writes=("relations",)),
     "conllu": Format("conllu", (".conllu",)),

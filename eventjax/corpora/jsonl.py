@@ -10,12 +10,12 @@ from eventjax.corpora import records
 from eventjax.corpora.records import InvalidRecord, Record, field, items, layer, optional, show
 from eventjax.corpora.source import Source
 from eventjax.corpora.unread import Unread
-from eventjax.document import Document, Frame, Relation, Sentence, Span
+from eventjax.document import Attributes, Document, Frame, Relation, Sentence, Span
 from eventjax.text.standoff import from_text
 
 LAYERS = ("triggers", "entities", "frames", "relations")
-_DOCUMENT_FIELDS = ("id", "text", "labels", "predicted", "sentences")
-_KNOWN = {*Document.__slots__, *Sentence.__slots__, *Frame.__slots__}
+_DOCUMENT_FIELDS = ("id", "text", "labels", "label_scores", "predicted", "sentences")
+_KNOWN = {*Document.__slots__, *Sentence.__slots__, *Frame.__slots__} - {"trigger"}
 _FIELDS = {kind: set(kind.__slots__) for kind in (Sentence, Span, Frame, Relation)}
 
 recognises = records.is_json  # the other JSON formats are tried first
@@ -36,13 +36,25 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
 
 def _fields(item: Any) -> Any:
     """What `json` writes for each of our classes: the fields that are set."""
-    if type(item) is Span and item.label and item.score is item.chars is None:  # most items
-        return {"start": item.start, "end": item.end, "label": item.label}
+    if type(item) is Span:  # most items, so they are spared the loop below
+        fields = {"start": item.start, "end": item.end, "label": item.label}
+        if not item.label:  # a relation's ends need none
+            del fields["label"]
+        if item.score is not None:
+            fields["score"] = item.score
+        if item.chars is not None:
+            fields["chars"] = item.chars
+        if item.attributes is not None:
+            fields["attributes"] = item.attributes
+        return fields
     names = _DOCUMENT_FIELDS if type(item) is Document else item.__slots__
     fields = {name: value for name in names if (value := getattr(item, name)) is not None}
-    if fields.get("label") == "":  # a relation's ends need none
-        del fields["label"]
-    fields.pop("weight", None)  # a matter of training, and no annotation
+    if type(item) is Frame and not item.elsewhere:
+        del fields["elsewhere"]
+    elif type(item) is Relation:
+        del fields["weight"]  # a matter of training, and no annotation
+        if not item.label:
+            del fields["label"]
     return fields
 
 
@@ -52,17 +64,21 @@ def _document(record: Record, unread: Unread) -> Document:
     text = optional(record, "text", str)
     labels = None if record.get("labels") is None else items(record, "labels", str)
     predicted = None if record.get("predicted") is None else items(record, "predicted", str)
+    scores = optional(record, "label_scores", dict)
+    scores = scores and {x: _probability(p, f"the score of {show(x)}") for x, p in scores.items()}
     name = records.identifier(record, "id") or ""
     if text is not None and "sentences" not in record:
         _refuse_misspelt(record, ("sentences",))
-        return replace(from_text(text, name), labels=labels, predicted=predicted)
+        return replace(
+            from_text(text, name), labels=labels, predicted=predicted, label_scores=scores
+        )
     sentences = []
     for number, sentence in enumerate(items(record, "sentences", dict), 1):
         try:
             sentences.append(_SentenceReader(sentence, text, unread).read())
         except InvalidRecord as error:
             raise InvalidRecord(f"in sentence {number}, {error}") from None
-    return Document(name, sentences, text, labels, predicted)
+    return Document(name, sentences, text, labels, predicted, scores)
 
 
 class _SentenceReader:
@@ -71,6 +87,7 @@ class _SentenceReader:
     def __init__(self, record: Record, text: str | None, unread: Unread) -> None:
         self.record, self.text, self.unread = record, text, unread
         self.tokens = items(record, "tokens", str)
+        self.triggers = layer(record, "triggers", self.labelled_span)
 
     def read(self) -> Sentence:
         _refuse_misspelt(self.record, LAYERS)
@@ -78,7 +95,7 @@ class _SentenceReader:
         return Sentence(
             self.tokens,
             self.offsets(),
-            triggers=layer(self.record, "triggers", self.labelled_span),
+            triggers=self.triggers,
             entities=layer(self.record, "entities", self.labelled_span),
             frames=layer(self.record, "frames", self.frame),
             relations=layer(self.record, "relations", self.relation),
@@ -106,7 +123,7 @@ class _SentenceReader:
         self.unread.fields(record, _FIELDS[Span])
         pair = record.get("chars")
         chars = None if pair is None else self.characters(pair, '"chars"')
-        return Span(start, end, label, _score(record), chars)
+        return Span(start, end, label, _score(record), chars, _attributes(record))
 
     def labelled_span(self, record: Record) -> Span:
         return self.span(record, records.label(record, "label"))
@@ -119,7 +136,24 @@ class _SentenceReader:
         _refuse_misspelt(record, ("arguments",))
         self.unread.fields(record, _FIELDS[Frame])
         arguments = layer(record, "arguments", self.labelled_span) or []
-        return Frame(predicate, arguments, optional(record, "lemma", str), _score(record))
+        lemma, sense = optional(record, "lemma", str), optional(record, "sense", str)
+        elsewhere = optional(record, "elsewhere", int) or 0
+        if elsewhere < 0:
+            raise InvalidRecord(f'"elsewhere" is {elsewhere}. Make it a count of arguments.')
+        trigger = self.trigger(record, predicate)
+        return Frame(predicate, arguments, lemma, _score(record), trigger, sense, elsewhere)
+
+    def trigger(self, frame: Record, predicate: int) -> int | None:
+        index, triggers = optional(frame, "trigger", int), self.triggers or []
+        if index is None:
+            return None
+        if not 0 <= index < len(triggers):
+            problem = f'"trigger" is {index}, but there are {len(triggers)} "triggers".'
+        elif not triggers[index].start <= predicate < triggers[index].end:
+            problem = f'"trigger" is {index}, but that trigger does not hold predicate {predicate}.'
+        else:
+            return index
+        raise InvalidRecord(f"{problem} Give the index of the frame's trigger, counted from 0.")
 
     def relation(self, record: Record) -> Relation:
         self.unread.fields(record, _FIELDS[Relation])
@@ -128,12 +162,29 @@ class _SentenceReader:
         return Relation(head, tail, optional(record, "label", str) or "", _score(record))
 
 
+def _attributes(span: Record) -> Attributes | None:
+    given = span.get("attributes")
+    if type(given) is list and all(type(name) is str for name in given):
+        given = dict.fromkeys(given, True)
+    if given is None or (
+        type(given) is dict
+        and all(name and type(value) in (bool, str) for name, value in given.items())
+    ):
+        return given
+    remedy = 'Write it like {"Negation": true, "Tense": "Past"}, or like ["Negation"].'
+    raise InvalidRecord(f'"attributes" is {show(span["attributes"])}. {remedy}')
+
+
 def _score(record: Record) -> float | None:
     score = record.get("score")
+    return None if score is None else _probability(score, '"score"')
+
+
+def _probability(value: Any, name: str) -> float:
     # Rounding can lift a model's probability just past 1.
-    if score is not None and not (type(score) in (int, float) and 0 <= score <= 1.001):
-        raise InvalidRecord(f'"score" is {show(score)}. Make it a number from 0 to 1.')
-    return None if score is None else float(score)
+    if not (type(value) in (int, float) and 0 <= value <= 1.001):
+        raise InvalidRecord(f"{name} is {show(value)}. Make it a number from 0 to 1.")
+    return float(value)
 
 
 def _refuse_misplaced(record: Record) -> None:

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 class Corpus:
     credit: str
     licence: str
+    edition: str = ""  # ends the name of its folder, so that a copy prepared otherwise is not used
 
 
 # Each is a module of eventjax.corpora.publishers, imported only to download it.
@@ -29,6 +30,11 @@ CORPORA = {
         credit="LitBank's events (Sims, Park and Bamman 2019) and entities (Bamman, Popat and "
         "Shen 2019)",
         licence="CC BY 4.0",
+        edition="_nested",
+    ),
+    "causal_news": Corpus(
+        credit="the Causal News Corpus V2's causes and effects (Tan et al. 2022, 2023)",
+        licence="CC0",
     ),
     "sapienza_events": Corpus(
         credit="triggers released by Sapienza NLP, on sentences from MAVEN (Wang et al. 2020)",
@@ -47,7 +53,7 @@ def fetch(name: str) -> Path:
     if name not in CORPORA:
         raise UserError(f"There is no corpus named {name!r}. {suggest(name, CORPORA)}")
     log.info("%s: %s. Licence: %s.", name, CORPORA[name].credit, CORPORA[name].licence)
-    folder = cache_folder("corpora") / name
+    folder = cache_folder("corpora") / (name + CORPORA[name].edition)
     if not folder.is_dir():
         from filelock import FileLock
 

@@ -37,8 +37,10 @@ def _document(record: Record, fates: Counter[str]) -> Document:
     sentences = divide(tokens, ends, triggers, None)
     if record.get("gold_evt_links") is not None:
         links = [_link(item, len(tokens)) for item in items(record, "gold_evt_links", list)]
-        events = [(t, [span for start, span in links if start == t.start]) for t in triggers]
-        fates[UNLINKED] += sum(all(t.start != start for t in triggers) for start, _ in links)
+        events = [
+            (t, [span for bounds, span in links if bounds == (t.start, t.end)]) for t in triggers
+        ]
+        fates[UNLINKED] += sum(all((t.start, t.end) != b for t in triggers) for b, _ in links)
         add_frames(sentences, events, fates)
     return Document(records.identifier(record, "doc_key") or "", sentences)
 
@@ -50,9 +52,10 @@ def _trigger(item: list[Any], length: int) -> Span:
     raise InvalidRecord(f"{show(item)} is no trigger. Write [first, last, [[type, 1.0]]].")
 
 
-def _link(item: list[Any], length: int) -> tuple[int, Span]:
-    """The trigger's first token, and the argument."""
+def _link(item: list[Any], length: int) -> tuple[tuple[int, int], Span]:
+    """The trigger's start and end, and the argument."""
     match item:
-        case [[int(trigger), int()], [int(first), int(last)], str(role)] if role:
-            return trigger, records.token_span(first, last + 1, _ROLE_NUMBER.sub("", role), length)
+        case [[int(start), int(end)], [int(first), int(last)], str(role)] if role:
+            argument = records.token_span(first, last + 1, _ROLE_NUMBER.sub("", role), length)
+            return (start, end + 1), argument
     raise InvalidRecord(f"{show(item)} is no link. Write [[first, last], [first, last], role].")

@@ -29,18 +29,22 @@ def project(source: Document, target: Document) -> Document:
         return sentences[min(bisect_right(ends, characters(span, old)[0]), len(ends) - 1)]
 
     for old in source.sentences:
+        places: dict[int | None, tuple[Sentence, int]] = {}  # of the triggers
         for layer in ("triggers", "entities"):
-            for span in getattr(old, layer) or ():
+            for index, span in enumerate(getattr(old, layer) or ()):
                 new = home(span, old)
+                if layer == "triggers":
+                    places[index] = new, len(new.triggers or ())
                 getattr(new, layer).append(_moved(span, old, new))
         for frame in old.frames or ():
             predicate = Span(frame.predicate, frame.predicate + 1)
-            new = home(predicate, old)
+            new, trigger = places.get(frame.trigger) or (home(predicate, old), None)
+            start = _moved(predicate, old, new).start
+            if trigger is not None and new.triggers:  # it may begin inside the old token
+                start = max(start, new.triggers[trigger].start)
             arguments = [_moved(argument, old, new) for argument in frame.arguments]
             assert new.frames is not None
-            new.frames.append(
-                replace(frame, predicate=_moved(predicate, old, new).start, arguments=arguments)
-            )
+            new.frames.append(replace(frame, predicate=start, arguments=arguments, trigger=trigger))
         for relation in old.relations or ():
             new = home(relation.head, old)
             head, tail = _moved(relation.head, old, new), _moved(relation.tail, old, new)

@@ -1,34 +1,53 @@
 """Labelling tokens as they look, for input that comes with invisible characters among them."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from eventjax.document import Document, Frame, Relation, Sentence, Span, map_sentences, sentences_of
+from eventjax.document import (
+    Document,
+    Frame,
+    Relation,
+    Sentence,
+    Span,
+    map_sentences,
+    sentences_of,
+    with_triggers,
+)
 from eventjax.text.invisible import visible
 
 Place = Callable[[int], int]
 
 
 def label_visible(
-    label: Callable[[list[Document]], list[Document]], layer: str, documents: list[Document]
+    label: Callable[[list[Document]], list[Document]],
+    layers: str | Collection[str],
+    documents: list[Document],
 ) -> list[Document]:
-    """Runs `label` on what can be seen, and puts its `layer` on the original tokens."""
+    """Runs `label` on what can be seen, and puts its `layers` on the original tokens."""
     if not any(map(_hides, sentences_of(documents))):
         return label(documents)
     originals = sentences_of(documents)
+    written = [layers] if isinstance(layers, str) else layers
 
     def restored(labelled: Sentence) -> Sentence:
         original = next(originals)
         if not _hides(original):
             return labelled
-        if not hasattr(original, layer):  # a document's labels
-            return original
         kept = _kept(original)
-        moved: Any = _moved(getattr(labelled, layer), kept.__getitem__, lambda e: kept[e - 1] + 1)
-        return replace(original, **{layer: moved})
+        moved: dict[str, Any] = {
+            layer: _moved(getattr(labelled, layer), kept.__getitem__, lambda e: kept[e - 1] + 1)
+            for layer in written
+            if hasattr(original, layer)  # labels are a document's
+        }
+        if "triggers" in moved:
+            original = with_triggers(original, moved["triggers"])
+        elif "frames" in moved:
+            numbers = dict(enumerate(_seen_triggers(original, kept)))
+            moved["frames"] = _renumbered(moved["frames"], numbers)
+        return replace(original, **moved)
 
     return map_sentences(label(map_sentences(documents, _as_seen)), restored)
 
@@ -51,14 +70,25 @@ def _as_seen(sentence: Sentence) -> Sentence:
         return sentence
     kept = _kept(sentence)
     place = partial(bisect_left, kept)
+    numbers = {old: new for new, old in enumerate(_seen_triggers(sentence, kept))}
     return Sentence(
         [visible(sentence.tokens[index]) for index in kept],
         sentence.offsets and [sentence.offsets[index] for index in kept],
         triggers=_moved(sentence.triggers, place, place),
         entities=_moved(sentence.entities, place, place),
-        frames=_moved(sentence.frames, place, place),
+        frames=_renumbered(_moved(sentence.frames, place, place), numbers),
         relations=_moved(sentence.relations, place, place),
     )
+
+
+def _seen_triggers(sentence: Sentence, kept: list[int]) -> list[int]:
+    """The indices of the triggers of which a token is left."""
+    triggers = enumerate(sentence.triggers or ())
+    return [i for i, t in triggers if bisect_left(kept, t.start) < bisect_left(kept, t.end)]
+
+
+def _renumbered(frames: list[Frame] | None, numbers: dict[Any, int]) -> list[Frame] | None:
+    return frames and [replace(frame, trigger=numbers.get(frame.trigger)) for frame in frames]
 
 
 def _moved(items: list | None, start: Place, end: Place) -> list | None:

@@ -1,12 +1,13 @@
-"""LitBank's events and outermost entities, split as in the paper on its events."""
+"""LitBank's events and nested entities, split as in the paper on its events."""
 
+from itertools import chain
 from pathlib import Path
 
 from eventjax.corpora import formats
 from eventjax.corpora.publishers import SPLITS
 from eventjax.document import Document, Sentence, Span
 from eventjax.downloads import GITHUB_FILES, download_all
-from eventjax.text.tags import to_spans
+from eventjax.text.tags import outermost_first, to_spans
 
 LITBANK = f"{GITHUB_FILES}/dbamman/litbank/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
 PAPER = f"{GITHUB_FILES}/dbamman/ACL2019-literary-events/6629d35902226af7c7c0cea8972007232d06e392"
@@ -35,7 +36,10 @@ def join_layers(book: str, events: str, entities: str) -> Document:
 
 
 def _spans(text: str) -> list[list[Span]]:
-    return to_spans(_column(text, 1))
+    """Each column after the tokens is a layer of tags."""
+    width = len(text.lstrip("\n").partition("\n")[0].rstrip("\t").split("\t"))
+    layers = (to_spans(_column(text, index)) for index in range(1, width))
+    return [sorted(chain(*own), key=outermost_first) for own in zip(*layers, strict=True)]
 
 
 def _column(text: str, index: int) -> list[list[str]]:
