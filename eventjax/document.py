@@ -153,10 +153,10 @@ def only_gold(documents: Iterable[Document]) -> list[Document]:
     ]
 
 
-def only_predicted(documents: Iterable[Document]) -> list[Document]:
-    """Without the layers that were carried past a model. A document with no mark keeps all."""
+def only_predicted(documents: Iterable[Document], also: Collection[str] = ()) -> list[Document]:
+    """Only the layers that a model wrote, and `also`. A document with no mark keeps all."""
     return [
-        d if d.predicted is None else without_layers(d, set(LAYERS).difference(d.predicted))
+        d if d.predicted is None else without_layers(d, set(LAYERS).difference(d.predicted, also))
         for d in documents
     ]
 

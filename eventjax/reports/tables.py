@@ -14,10 +14,20 @@ _COLUMNS = {
 }
 _OVERALL = {
     "f1": "F1",
+    "sentence_f1": "sentence F1",
+    "span_f1": "span F1",
     "seqeval_f1": "seqeval F1",
     "macro_f1": "macro F1",
     "accuracy": "accuracy",
     "calibration_error": "calibration error",
+}
+_EVENTS = {
+    "trigger_identification": "triggers identified",
+    "trigger_classification": "triggers classified",
+    "argument_identification": "arguments identified",
+    "argument_classification": "arguments classified",
+    "argument_identification_attached": "arguments identified, on their trigger",
+    "argument_classification_attached": "arguments classified, on their trigger",
 }
 
 
@@ -26,14 +36,14 @@ def print_scores(scores: dict[str, Score], as_json: bool) -> None:
     if as_json:
         print(json.dumps(scores, indent=2, ensure_ascii=False))
     else:
-        print("\n".join(_table(layer, score) + _summary(score) for layer, score in scores.items()))
+        print("\n".join(_shown(title, score) for title, score in scores.items()))
 
 
 def print_metrics(metrics: dict[str, Score], layer: str) -> None:
     """Prints a run's score on test, or else on dev, with what qualifies it."""
     split = "test" if "test" in metrics else "dev"
-    scores = {layer: metrics[split]} if "f1" in metrics[split] else metrics[split]
-    print_scores({f"{name}, {split}": score for name, score in scores.items() if score}, False)
+    scores = {layer: metrics[split]} if "per_label" in metrics[split] else metrics[split]
+    print_scores({f"{name}, {split}": score for name, score in scores.items()}, as_json=False)
     if alone := metrics.get(f"{split}_end_to_end"):
         if "predicates" in alone:
             beside = f"predicate F1 {_cell(alone['predicates'], 'f1')}"
@@ -55,18 +65,25 @@ def overlap_lines(overlap: dict[str, dict[str, int]]) -> list[str]:
     return lines
 
 
-def _table(layer: str, score: Score) -> str:
+def _shown(title: str, score: Score) -> str:
+    if "per_label" not in score:
+        return _table(title, {name: score[key] for key, name in _EVENTS.items()}) + _summary(score)
+    text = _table(title, score["per_label"], score) + _summary(score)
+    return f"{text}\n{_table('attributes', score['attributes'])}" if "attributes" in score else text
+
+
+def _table(title: str, rows: dict[str, Score], total: Score | None = None) -> str:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE, show_edge=False, show_footer=True)
-    table.add_column(Text(layer), "all (micro)")
-    keys = [key for key in _COLUMNS if key in score]
+    table = Table(box=box.SIMPLE, show_edge=False, show_footer=bool(total))
+    table.add_column(Text(title), "all (micro)")
+    keys = [key for key in _COLUMNS if key in (total or next(iter(rows.values())))]
     for key in keys:
-        table.add_column(_COLUMNS[key], _cell(score, key), justify="right")
-    for label, row in score["per_label"].items():
+        table.add_column(_COLUMNS[key], _cell(total, key) if total else "", justify="right")
+    for label, row in rows.items():
         # As Text, "[red]" is a label and not markup.
         table.add_row(Text(visible(label)), *(_cell(row, key) for key in keys))
     console = Console(width=1000)  # never cut a label or a figure short
@@ -93,7 +110,9 @@ def _summary(score: Score) -> str:
                 else "; srl-eval.pl would skip them."
             )
         )
-    return "\n" + "".join(f" {line}\n" for line in lines)
+    if elsewhere := score.get("arguments_elsewhere"):
+        lines.append(f"Arguments outside their trigger's sentence, not scored: {elsewhere:,}.")
+    return "\n" + "".join(f" {line}\n" for line in lines if line)
 
 
 def _figures(score: Score, names: dict[str, str]) -> str:

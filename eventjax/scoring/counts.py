@@ -1,6 +1,7 @@
 """The span scorer: from two lists of mentions to a score object."""
 
 from collections import Counter
+from collections.abc import Set
 from statistics import fmean
 from typing import Any
 
@@ -28,6 +29,10 @@ def score_mentions(gold: list[Mention], predicted: list[Mention]) -> Score:
         "macro_f1": fmean([row["f1"] for row in per_label.values()] or [0.0]),
         "per_label": per_label,
     }
+
+
+def set_rates(expected: Set[object], found: Set[object]) -> Score:
+    return rates(len(expected & found), len(expected), len(found))
 
 
 def rates(right: int, expected: int, found: int) -> Score:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from eventjax.document import Document, only_gold, only_predicted
 from eventjax.scoring.calibration import calibration_error, outcomes
 from eventjax.scoring.counts import Score
+from eventjax.scoring.events import are_events, score_events
 from eventjax.scoring.frames import score_frames
 from eventjax.scoring.labels import score_labels
 from eventjax.scoring.relations import score_relations
@@ -25,13 +26,19 @@ def score(
     """One JSON-ready score object for each of `layers` (by default, all) that both sides have.
 
     Where documents list their `predicted` layers, those are no gold, and the rest no predictions.
+    `events` counts as a layer: it is the triggers with the frames that lie on them.
     """
-    gold, predicted = only_gold(gold), only_predicted(predicted)
-    return {
-        layer: SCORERS[layer](gold, predicted) | _calibration(gold, predicted, layer)
-        for layer in (SCORERS if layers is None else layers)
-        if has_layer(gold, layer) and has_layer(predicted, layer)
-    }
+    gold, claimed = only_gold(gold), only_predicted(predicted)
+    shared = {layer for layer in SCORERS if has_layer(gold, layer) and has_layer(claimed, layer)}
+    scores = {}
+    for layer in [*SCORERS, "events"] if layers is None else layers:
+        if layer in shared:
+            # Triggers that were only carried along still tell the frames of one word apart.
+            found = only_predicted(predicted, also=["triggers"]) if layer == "frames" else claimed
+            scores[layer] = SCORERS[layer](gold, found) | _calibration(gold, found, layer)
+        elif layer == "events" and shared >= {"triggers", "frames"} and are_events(gold, claimed):
+            scores[layer] = score_events(gold, claimed)
+    return scores
 
 
 def _calibration(gold: list[Document], predicted: list[Document], layer: str) -> Score:

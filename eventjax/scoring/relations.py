@@ -8,7 +8,7 @@ from statistics import fmean
 from eventjax.document import Document, Sentence, map_sentences
 from eventjax.scoring.alignment import Pair, align
 from eventjax.scoring.answers import as_answers, is_answers
-from eventjax.scoring.counts import Score, score_mentions
+from eventjax.scoring.counts import Score, score_mentions, set_rates
 from eventjax.scoring.mentions import Mention, Ranges, both_sides
 from eventjax.text.pairs import OTHER, UNLABELLED
 
@@ -27,7 +27,10 @@ def score_relations(gold: list[Document], predicted: list[Document]) -> Score:
     for label, row in score["per_label"].items():
         row["undirected_f1"] = either_way["per_label"][label]["f1"]
     in_gold = [row["f1"] for row in score["per_label"].values() if row["support"]]
+    related = ({mention.sentence for mention in side} for side in (expected, found))
     return score | {
+        "sentence_f1": set_rates(*related)["f1"],
+        "span_f1": set_rates(_ends(expected), _ends(found))["f1"],
         "macro_f1": fmean(in_gold or [0.0]),  # the official scorer skips labels that gold lacks
         "undirected_f1": either_way["f1"],
         "accuracy": _accuracy(places(pairs, UNLABELLED.__ne__), expected, found),
@@ -65,6 +68,15 @@ def places(pairs: list[Pair], wanted: Callable[[str], bool]) -> set[Place]:
         for index, pair in enumerate(pairs)
         for relation in pair.gold.relations or ()
         if wanted(relation.label)
+    }
+
+
+def _ends(relations: list[Mention]) -> set[tuple]:
+    """The heads and the tails, each with its sentence and its side."""
+    return {
+        (m.sentence, side, m.pieces[side], m.chars and m.chars[side])
+        for m in relations
+        for side in range(2)
     }
 
 

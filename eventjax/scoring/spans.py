@@ -1,24 +1,56 @@
-"""Scores of the layers that are plain spans."""
+"""Scores of the layers that are plain spans, and of their attributes."""
 
-from operator import eq
+from collections import Counter
 
 from eventjax.document import Document, Sentence
-from eventjax.scoring.alignment import align
-from eventjax.scoring.counts import Score, score_mentions
-from eventjax.scoring.mentions import both_sides
-from eventjax.text.tags import to_bio
+from eventjax.scoring.alignment import Pair, align
+from eventjax.scoring.counts import Score, rates, score_mentions
+from eventjax.scoring.mentions import both_sides, mentions
 
 
 def score_triggers(gold: list[Document], predicted: list[Document]) -> Score:
+    """For `accuracy`, a token in several triggers must have the tags of them all."""
     pairs = align(gold, predicted, "triggers")
-    right = sum(sum(map(eq, _tags(pair.gold), _tags(pair.predicted))) for pair in pairs)
+    wrong = sum(len({token for token, *_ in _tags(p.gold) ^ _tags(p.predicted)}) for p in pairs)
     tokens = sum(len(pair.gold.tokens) for pair in pairs)
-    return score_mentions(*both_sides(pairs, "triggers")) | {"accuracy": right / max(tokens, 1)}
+    return _score_spans(pairs, "triggers") | {"accuracy": (tokens - wrong) / max(tokens, 1)}
 
 
 def score_entities(gold: list[Document], predicted: list[Document]) -> Score:
-    return score_mentions(*both_sides(align(gold, predicted, "entities"), "entities"))
+    return _score_spans(align(gold, predicted, "entities"), "entities")
 
 
-def _tags(sentence: Sentence) -> list[str]:
-    return to_bio(sentence.triggers or [], len(sentence.tokens))
+def _score_spans(pairs: list[Pair], layer: str) -> Score:
+    score = score_mentions(*both_sides(pairs, layer))
+    expected = _attributes(pairs, "gold", layer)
+    if not expected:
+        return score
+    found = _attributes(pairs, "predicted", layer)
+    counts = [
+        Counter(name for name, *_ in c.elements()) for c in (expected & found, expected, found)
+    ]
+    names = sorted(counts[1] | counts[2])
+    return score | {"attributes": {name: rates(*(c[name] for c in counts)) for name in names}}
+
+
+def _attributes(pairs: list[Pair], side: str, layer: str) -> Counter[tuple]:
+    """Each with its value and its span, since it is right only on a span that is right."""
+    found: Counter[tuple] = Counter()
+    for index, pair in enumerate(pairs):
+        sentence = getattr(pair, side)
+        spans = getattr(sentence, layer) or ()
+        if any(span.attributes for span in spans):
+            own = mentions(sentence, layer, index, pair.has_characters)
+            for span, mention in zip(spans, own, strict=True):
+                attributes = (span.attributes or {}).items()
+                found.update((name, value, mention) for name, value in attributes if value)
+    return found
+
+
+def _tags(sentence: Sentence) -> set[tuple[int, bool, str]]:
+    """BIO tags other than O: the token, whether it begins a trigger, and the type."""
+    return {
+        (token, token == span.start, span.label)
+        for span in sentence.triggers or ()
+        for token in range(span.start, span.end)
+    }

@@ -7,9 +7,9 @@ from collections import Counter
 from contextlib import AbstractContextManager
 from warnings import catch_warnings
 
-from eventjax.document import Document, Sentence
+from eventjax.document import Document
 from eventjax.scoring.alignment import Pair, align
-from eventjax.scoring.mentions import PREDICATE_LABELS, Mention, both_sides, ranges_of
+from eventjax.scoring.mentions import Mention, argument_pieces, both_sides, frame_numbers
 
 SEQEVAL_METRICS = ("seqeval_micro", "seqeval_macro", "seqeval_strict_micro", "seqeval_strict_macro")
 
@@ -50,21 +50,12 @@ def seqeval_sides(pairs: list[Pair], layer: str) -> tuple[list[Mention], list[Me
     """Gold and predicted spans as seqeval counts them: each piece of an argument is one."""
     if layer != "frames":
         return both_sides(pairs, layer)
-
-    def pieces(sentence: Sentence, index: int, with_characters: bool) -> list[Mention]:
-        return [
-            Mention(
-                index, frame.predicate, *ranges_of([span], sentence, with_characters), span.label
-            )
-            for frame in sentence.frames or ()
-            for span in frame.arguments
-            if span.label not in PREDICATE_LABELS
-        ]
-
-    gold, predicted = [], []
+    gold: list[Mention] = []
+    predicted: list[Mention] = []
     for index, pair in enumerate(pairs):
-        gold += pieces(pair.gold, index, pair.has_characters)
-        predicted += pieces(pair.predicted, index, pair.has_characters)
+        where, (expected, found) = (index, pair.has_characters), frame_numbers(pair, layer)
+        gold += (mention for mention, _ in argument_pieces(pair.gold, *where, expected))
+        predicted += (mention for mention, _ in argument_pieces(pair.predicted, *where, found))
     return gold, predicted
 
 

@@ -13,8 +13,11 @@ RECORD = {
     ("event", "frames"),
     [
         ([3, "F"], None),
-        ([[3, "F"], [1, 2, "Place"], [0, 0, "Far"]], [Frame(2, [Span(0, 2, "Place")])]),
-        ([[3, 3, "F"]], [Frame(2)]),
+        (
+            [[3, "F"], [1, 2, "Place"], [0, 0, "Far"]],
+            [Frame(2, [Span(0, 2, "Place")], trigger=0, elsewhere=1)],
+        ),
+        ([[3, 3, "F"]], [Frame(2, trigger=0)]),
     ],
 )
 def test_ends_are_inclusive_and_offsets_count_the_document(sentences, event, frames):
@@ -38,4 +41,4 @@ def test_eeqa_has_a_sentence_a_line(sentences):
     record = {"sentence": ["Dams", "burst"], "s_start": 7, "ner": [[7, 7, "FAC"]], "relation": []}
     (sentence,) = sentences([record | {"event": [[[8, 8, "F"], [7, 7, "Theme"]]]}])
     assert (sentence.triggers, sentence.entities) == ([Span(1, 2, "F")], [Span(0, 1, "FAC")])
-    assert sentence.frames == [Frame(1, [Span(0, 1, "Theme")])]
+    assert sentence.frames == [Frame(1, [Span(0, 1, "Theme")], trigger=0)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from eventjax.corpora import formats
-from eventjax.document import Frame, Span
+from eventjax.document import Frame, Span, sentences_of
 from eventjax.scoring.documents import score
 from eventjax.text.standoff import from_text
 
@@ -45,15 +45,68 @@ def roles(documents):
 def test_brat_arguments_count_their_sentence_and_keep_their_characters(brat):
     (document,) = brat("E1\tBurst:T5 At:T6 Theme:T4\n")
     arguments = [Span(4, 5, "Theme", chars=(30, 33)), Span(8, 9, "At", chars=(44, 47))]
-    assert [s.frames for s in document.sentences] == [[], [Frame(6, arguments)]]
+    assert [s.frames for s in document.sentences] == [[], [Frame(6, arguments, trigger=0)]]
 
 
-def test_events_on_one_token_share_a_frame_and_an_event_can_be_an_argument(brat):
+def test_events_on_one_token_stay_apart_and_an_event_can_be_an_argument(brat):
     lines = "E1\tCause:T3 Theme:E3 Cause:T2\nE2\tStart:T7 Theme:T4 Theme2:E3\nE3\tBurst:T5\n"
     assert roles(brat(lines)) == [
-        ("set", [("Cause", "Heavy snow"), ("Theme", "dam"), ("Theme", "bursts")]),
+        ("set", [("Theme", "dam"), ("Theme", "bursts")]),
+        ("set", [("Cause", "Heavy snow"), ("Theme", "bursts")]),
         ("bursts", []),
     ]
+
+
+def test_events_on_one_brat_span_share_its_trigger_and_keep_nested_arguments(brat):
+    twin = "T8\tBurst 34 40\tbursts\nT9\tX 17 21\tsnow\nE3\tBurst:T8\nA1\tNegation E3\n"
+    (document,) = brat(f"{twin}E1\tBurst:T5 Theme:T4 Far:T1\nE2\tBurst:T5 Cause:T2 Kind:T9")
+    sentence = document.sentences[1]
+    assert [t.attributes for t in sentence.triggers] == [None, {"Negation": True}]
+    assert [(f.trigger, len(f.arguments), f.elsewhere) for f in sentence.frames] == [
+        (0, 1, 1),
+        (0, 2, 0),
+        (1, 0, 0),
+    ]
+
+
+def test_brat_attributes_go_on_triggers_and_entities(brat, logged):
+    events = "E1\tBurst:T5\nE2\tCause:T3\nE3\tCause:T3\n"
+    marks = "A1\tNegation E1\nM1\tCertainty E1 L2\nA2\tOld T4\nA3\tSpeculation E3\nA4\tOld T99\n"
+    sentence = brat(marks + events)[0].sentences[1]
+    assert {
+        s.label: s.attributes for s in sentence.triggers + sentence.entities if s.attributes
+    } == {
+        "Burst": {"Negation": True, "Certainty": "L2"},
+        "Cause": {"Speculation": True},
+        "Thing": {"Old": True},
+    }
+    assert "no span or event (1), which of a trigger's events has its attributes (1)" in logged[0]
+
+
+def test_brat_relations_run_from_arg1_to_arg2_within_a_sentence(brat, logged):
+    lines = "E1\tBurst:T5\nR1\tCauses Arg1:T2 Arg2:E1\t\nR2\tIn Arg2:T6 Arg1:T4\n"
+    first, second = brat(f"{lines}R3\tIn Arg1:T1 Arg2:T6\nR4\tIn Arg1:T1 Arg2:T99")[0].sentences
+    assert first.relations == []
+    assert [(r.label, r.head.start, r.head.end, r.tail.start) for r in second.relations] == [
+        ("Causes", 0, 2, 6),
+        ("In", 4, 5, 8),
+    ]
+    assert logged[0].endswith("an undefined end (1), relations across sentences (1).")
+
+
+@pytest.mark.parametrize("line", ["A1\tNegation", "R1\tCauses Arg1:T1"])
+def test_half_a_brat_line_is_refused(save, refusal, line):
+    save(SPANS + line, "d.ann")
+    assert f"line 8: {line!r} is not brat. Write it like {line[:2]}<tab>" in refusal(TEXT, "d.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "triggers", "events"), [("mlee/dev", 932, 1175), ("phee/dev.json.xz", 1003, 1003)]
+)
+def test_real_corpora_have_a_frame_for_each_event(real_data, name, triggers, events):
+    sentences = list(sentences_of(formats.read(real_data / name)))
+    assert sum(len(s.triggers) for s in sentences) == triggers
+    assert sum(len(s.frames) for s in sentences) == events
 
 
 def test_numbered_roles_that_are_no_repeats_stay_apart(brat):
@@ -96,14 +149,16 @@ def test_ace_arguments_are_heads_or_else_extents(save, logged):
     apf = f"""<source_file>
     <entity TYPE="FAC"><entity_mention ID="E1">{part("head", "dam")}</entity_mention></entity>
     <timex2><timex2_mention ID="T1">{part("extent", "Monday")}</timex2_mention></timex2>
-    <event TYPE="A" SUBTYPE="B"><event_mention>{part("anchor", "burst")}
+    <event TYPE="A" SUBTYPE="B" POLARITY="Negative" MODALITY="Asserted" TENSE="Past">
+    <event_mention>{part("anchor", "burst")}
       {argument("E1", "Target", part("extent", "The old dam"))} {argument("T1", "Day")}
       {argument("T2", "Hour", part("extent", "noon"))} {argument("T3", "Nowhere")}
       {argument("T4", "Misplaced", part("extent", "noon", shift=1))}
     </event_mention></event></source_file>"""
-    assert roles(formats.read(save(apf, "d.apf.xml"))) == [
-        ("burst", [("Target", "dam"), ("Hour", "noon"), ("Day", "Monday")])
-    ]
+    documents = formats.read(save(apf, "d.apf.xml"))
+    (trigger,) = documents[0].sentences[0].triggers
+    assert trigger.attributes == {"Polarity": "Negative", "Tense": "Past"}
+    assert roles(documents) == [("burst", [("Target", "dam"), ("Hour", "noon"), ("Day", "Monday")])]
     assert "2 of 5 event arguments" in logged[0]
 
 
@@ -168,8 +223,8 @@ def test_real_frames_stand_on_the_triggers_and_survive_jsonl(real_data, tmp_path
     annotated = [s for d in documents for s in d.sentences if s.frames is not None]
     assert sum(len(frame.arguments) for s in annotated for frame in s.frames) > 200
     for sentence in annotated:
-        assert [f.predicate for f in sentence.frames] == sorted(
-            {t.start for t in sentence.triggers}
-        )
+        assert {(f.trigger, f.predicate) for f in sentence.frames} == {
+            (index, trigger.start) for index, trigger in enumerate(sentence.triggers)
+        }
     formats.write(documents, tmp_path / "copy.jsonl")
     assert formats.read(tmp_path / "copy.jsonl") == documents

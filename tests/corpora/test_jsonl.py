@@ -87,3 +87,52 @@ def test_a_bad_record_is_refused_with_its_line(refusal, old, new, message):
 @pytest.mark.parametrize("first", ["Floods\n", LINE[:50] + "\n", "7\n"])
 def test_a_bad_first_line_does_not_make_the_file_prose(refusal, first):
     assert refusal(first + LINE).startswith("data.txt, line 1: ")
+
+
+def event_record(trigger=None, frame=None, **document):
+    sentence = {
+        "tokens": ["No", "dam", "burst"],
+        "triggers": [{"start": 2, "end": 3, "label": "Burst", **(trigger or {})}],
+        "frames": [{"predicate": 2, "arguments": [], **(frame or {})}],
+    }
+    return {"id": "d", **document, "sentences": [sentence]}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        event_record(),
+        event_record(
+            {"attributes": {"Negation": True, "Tense": "Past"}},
+            {"trigger": 0, "sense": "burst.01", "elsewhere": 2},
+            labels=["FLOOD"],
+            label_scores={"FLOOD": 0.75, "FIRE": 0.0},
+        ),
+    ],
+)
+def test_the_fields_of_events_are_written_as_read(save, logged, tmp_path, record):
+    formats.write(formats.read(save([record])), tmp_path / "copy.jsonl")
+    assert json.loads((tmp_path / "copy.jsonl").read_text()) == record
+    assert not logged
+
+
+def test_attributes_may_be_a_list_of_names(sentences):
+    (sentence,) = sentences([event_record({"attributes": ["Negation"]})])
+    assert sentence.triggers[0].attributes == {"Negation": True}
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        (event_record({"attributes": "Negation"}), '"attributes" is "Negation". Write it like'),
+        (event_record({"attributes": {"Level": 2}}), '"attributes" is {"Level": 2}'),
+        (event_record(frame={"trigger": 1}), '"trigger" is 1, but there are 1 "triggers"'),
+        (event_record(frame={"trigger": -1}), '"trigger" is -1'),
+        (event_record(frame={"trigger": 0, "predicate": 1}), "does not hold predicate 1"),
+        (event_record(frame={"elsewhere": -2}), '"elsewhere" is -2'),
+        (event_record(label_scores={"FIRE": 80}), 'the score of "FIRE" is 80'),
+        ({"sentences": [{"tokens": ["a"], "trigger": []}]}, 'Did you mean "triggers"?'),
+    ],
+)
+def test_bad_fields_of_events_are_refused(refusal, record, message):
+    assert message in refusal([record])

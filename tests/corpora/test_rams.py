@@ -13,7 +13,7 @@ def test_triggers_and_the_arguments_in_their_sentence(sentences, logged):
     assert sentences([RECORD], "a.jsonlines")[1] == Sentence(
         ["The", "mill", "burnt", "down"],
         triggers=[Span(2, 4, "disaster.fire")],
-        frames=[Frame(2, [Span(0, 2, "object")])],
+        frames=[Frame(2, [Span(0, 2, "object")], trigger=0, elsewhere=1)],
     )
     (line,) = logged
     assert "1 of 2 event arguments are left out: 1 outside" in line

@@ -62,9 +62,9 @@ def test_brat_lines_are_counted_over_the_folder(save, logged, tmp_path):
     for name in "ab":
         save("Dams burst", f"{name}.txt")
         spans = "T1\tSite 0 4\tDams\nT2\tE 5 10\tburst\n"
-        save(f"{spans}R1\tOf Arg1:T1 Arg2:T2\nA1\tOld T1\nA2\tBig T1\n", f"{name}.ann")
+        save(f"{spans}*\tEquiv T1 T2\n#1\tNote T1\told\n#2\tNote T2\tbig\n", f"{name}.ann")
     formats.read(tmp_path)
-    kinds = "attributes in A lines (4), relations in R lines (2)"
+    kinds = "notes in # lines (4), equivalences in * lines (2)"
     assert logged == [f"{tmp_path}: left unread: {kinds}."]
 
 

@@ -7,8 +7,8 @@ import tarfile
 import pytest
 
 from eventjax.corpora import formats, named
-from eventjax.corpora.publishers import SPLITS, litbank, propbank_ewt, sapienza_events
-from eventjax.document import Sentence, Span
+from eventjax.corpora.publishers import SPLITS, causal_news, litbank, propbank_ewt, sapienza_events
+from eventjax.document import Sentence, Span, sentences_of
 from eventjax.downloads import GITHUB_FILES, blob_id, joint_checksum
 from eventjax.errors import UserError
 
@@ -97,14 +97,14 @@ def test_propbank_takes_its_words_from_the_treebank():
     )
 
 
-def test_litbank_keeps_adjacent_events_apart():
+def test_litbank_keeps_adjacent_events_apart_and_entities_nested():
     events = '"Old\tO\nTom\tO\nran\tEVENT\nshouting\tEVENT\n\n'
     entities = '"Old\tB-PER\tO\t\nTom\tI-PER\tB-PER\t\nran\tO\tO\t\nshouting\tO\tO\t\n\n'
     assert litbank.join_layers("book", events, entities).sentences == [
         Sentence(
             ['"Old', "Tom", "ran", "shouting"],
             triggers=[Span(2, 3, "EVENT"), Span(3, 4, "EVENT")],
-            entities=[Span(0, 2, "PER")],
+            entities=[Span(0, 2, "PER"), Span(1, 2, "PER")],
         )
     ]
 
@@ -119,12 +119,28 @@ def test_the_real_propbank_equals_the_prepared_one(mirror, upstream, real_data):
         )
 
 
-def test_the_real_litbank_equals_the_prepared_one(mirror, upstream, real_data):
+def test_the_real_litbank_holds_the_prepared_one(mirror, upstream, real_data):
     mirror.files = upstream
     folder = named.fetch("litbank")
-    for split in SPLITS:
+    for split, entities in zip(SPLITS, (8260, 1472, 4180), strict=True):
         prepared = formats.read(real_data / "litbank" / f"{split}.jsonl.xz")
-        assert formats.read(folder / f"{split}.jsonl") == prepared
+        nested = list(sentences_of(formats.read(folder / f"{split}.jsonl")))
+        assert sum(len(sentence.entities) for sentence in nested) == entities
+        for whole, first_layer in zip(nested, sentences_of(prepared), strict=True):
+            assert (whole.tokens, whole.triggers) == (first_layer.tokens, first_layer.triggers)
+            assert set(whole.entities) >= set(first_layer.entities)
+
+
+def test_the_real_causal_news_matches_the_checksum(mirror, real_data):
+    published = {n: (real_data / "causal_news" / f"{n}.xz").read_bytes() for n in causal_news.URLS}
+    mirror.files = {
+        url.removeprefix(f"{GITHUB_FILES}/"): lzma.decompress(published[name])
+        for name, url in causal_news.URLS.items()
+    }
+    folder = named.fetch("causal_news")
+    for name, counts in ("train.csv", [3075, 1624, 2257]), ("test.csv", [340, 185, 249]):
+        pairs = [len(s.relations) for s in sentences_of(formats.read(folder / name))]
+        assert [len(pairs), sum(map(bool, pairs)), sum(pairs)] == counts
 
 
 def test_the_real_sapienza_files_match_the_checksum(mirror, upstream, real_data, monkeypatch):
