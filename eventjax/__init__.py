@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from eventjax import display
+
 # Imported on first use, so that commands that need no JAX start without it.
 _HOMES = {
     "Chain": "model.predictor",
@@ -16,6 +18,7 @@ _HOMES = {
     "load": "recipes.loading",
     "load_config": "config_files",
     "read": "corpora.formats",
+    "rows": "reports.rows",
     "score": "scoring.documents",
     "sweep": "sweeps.sweep",
     "train": "runs",
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
     from eventjax.errors import UserError as UserError
     from eventjax.model.predictor import Chain as Chain
     from eventjax.recipes.loading import load as load
+    from eventjax.reports.rows import rows as rows
     from eventjax.runs import train as train
     from eventjax.runtime import keep_freed_memory as keep_freed_memory
     from eventjax.scoring.documents import score as score
@@ -45,3 +49,12 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'eventjax' has no attribute {name!r}")
     return getattr(importlib.import_module(f"eventjax.{_HOMES[name]}"), name)
+
+
+def _as_html(document: "Document") -> str:
+    from eventjax.reports.notebook import as_html
+
+    return as_html(document)
+
+
+display.as_html = _as_html

@@ -12,7 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a file, a folder, or - for standard input")
     parser.add_argument("--output", metavar="FILE", help=destination.HELP)
     parser.add_argument(
-        "--to", choices=formats.WRITERS, help="the output's format (default: by suffix, or jsonl)"
+        "--to",
+        choices=destination.FORMATS,
+        help="the output's format (default: by suffix, or jsonl)",
     )
     parser.add_argument(
         "--as-gold", action="store_true", help="let what a model wrote count as annotation"

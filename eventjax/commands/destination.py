@@ -1,4 +1,4 @@
-"""Where a command's documents go: a file of data, a page, or the terminal."""
+"""Where a command's documents go: a file of data, a table, a page, or the terminal."""
 
 import argparse
 import logging
@@ -7,11 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from eventjax.corpora import folders, formats, guard, output
+from eventjax.corpora.source import plain_suffix
 from eventjax.document import Document
+from eventjax.errors import UserError
 
 log = logging.getLogger(__name__)
 
-HELP = "its suffix chooses the format, and .html draws the result (default: standard output)"
+HELP = "its suffix chooses the format: .csv is a table, .html a page (default: standard output)"
+FORMATS = [*formats.WRITERS, "csv"]
+_FOR_PEOPLE = {".csv": "csv", ".html": "html", ".htm": "html"}
 _RUN_FILES = (
     *("model", "checkpoints", "predicates"),
     *("run.json", "config.json", "metrics.json", "history.jsonl", "report.html"),
@@ -30,19 +34,17 @@ def writer(
 
         return show
     if path is None or path == "-":
-        return lambda documents: formats.write(documents, None, format)
-    is_page = not format and Path(path).suffix.lower() in (".html", ".htm")
+        return lambda documents: _write(documents, None, format)
     output.check(path)
-    chosen = None if is_page else formats.check_output(path, format)
+    chosen = format or _format_of(path)
     guard.refuse_replacing(path, [source, *(file for model in models for file in run_files(model))])
     if models and chosen != "jsonl":  # which alone can mark them
         guard.refuse_joining(path, "predictions", "Put .pred in its name, or write it elsewhere.")
+    elif chosen == "csv":
+        guard.refuse_joining(path, "rows", "Write it outside the corpus's folder.")
 
     def write(documents: Iterable[Document]) -> None:
-        if is_page:
-            _draw(path, documents)
-        else:
-            formats.write(documents, path, chosen)
+        _write(documents, path, chosen)
         guard.stamp(path, source)
 
     return write
@@ -65,8 +67,23 @@ def run_files(workdir: str | Path) -> list[Path]:
     return [Path(workdir).expanduser() / name for name in _RUN_FILES]
 
 
-def _draw(path: str, documents: Iterable[Document]) -> None:
-    from eventjax.reports.page import write_page
+def _format_of(path: str) -> str:
+    try:
+        return _FOR_PEOPLE.get(plain_suffix(Path(path))) or formats.check_output(path)
+    except UserError as error:
+        raise UserError(f"{error} Or with .csv for a table, or .html for a page.") from None
 
-    with output.opened(path) as stream:
-        write_page(documents, stream)
+
+def _write(documents: Iterable[Document], path: str | None, format: str | None) -> None:
+    if format == "html":
+        from eventjax.reports.page import write_page
+
+        with output.opened(path) as stream:
+            write_page(documents, stream)
+    elif format == "csv":
+        from eventjax.reports.rows import write_table
+
+        with output.opened(path) as stream:
+            write_table(documents, stream)
+    else:
+        formats.write(documents, path, format)

@@ -1,21 +1,21 @@
 """Annotated documents, laid out for the terminal and the page alike. All text is safe to print."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, cycle, pairwise
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from itertools import cycle, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-from eventjax.document import Document, Frame, Sentence, Span
+from eventjax.document import Document, Span
 from eventjax.messages import one_line
-from eventjax.reports.quoting import shorten
-from eventjax.scoring.mentions import PREDICATE_LABELS
-from eventjax.scoring.projection import characters
-from eventjax.text.pairs import OTHER, UNLABELLED
+from eventjax.reports.events import CAUSAL, Event, attributes_of, ends_of, events_of, pairs_of
+from eventjax.reports.roles import with_plain_words
+from eventjax.reports.words import Words
 from eventjax.text.tags import outermost_first
 
-QUOTE = 200  # characters repeated under a sentence, so that nested spans do not multiply its size
+QUOTE = 300  # characters repeated under a sentence, so that nested spans do not multiply its size
+REJECTED = 3  # how many of the labels that a document was not given are shown
 # Pale, to lie behind dark text, and all among a terminal's 256 colours.
 COLOURS = (
     *("#ffd787", "#afd7ff", "#ffafaf", "#afd7af", "#d7afff"),
@@ -30,10 +30,10 @@ class Tag(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """A part of a sentence in which no trigger starts or ends."""
+    """A part of a sentence in which no marked span starts or ends."""
 
     text: str
-    inside: Tag | None  # of the triggers that cover it, the last to start
+    inside: Tag | None  # of the spans that cover it, the last to start
     opens: int  # how many start with it
     closes: list[Tag]  # those that end with it, the innermost first
 
@@ -42,6 +42,7 @@ class Role(NamedTuple):
     label: str
     text: str
     score: float | None
+    notes: list[str]
 
 
 class Line(NamedTuple):
@@ -52,6 +53,7 @@ class Line(NamedTuple):
     text: str
     score: float | None
     roles: list[Role]
+    notes: Sequence[str] = ()
 
 
 class Passage(NamedTuple):
@@ -62,6 +64,7 @@ class Passage(NamedTuple):
 class Article(NamedTuple):
     id: str
     tags: list[Tag]
+    rejected: list[tuple[str, float]]  # the likeliest of the other labels
     passages: Iterator[Passage]
 
 
@@ -72,53 +75,30 @@ def lay_out(documents: Iterable[Document]) -> Iterator[Article]:
     """Lazily. Labels take the colours in turn, and keep them from one document to the next."""
     palette: Palette = defaultdict(cycle(COLOURS).__next__)
     for document in documents:
-        tags = [_tag(label, palette) for label in document.labels or ()]
-        yield Article(one_line(document.id), tags, _passages(document, palette))
+        labels, scores = document.labels or [], document.label_scores or {}
+        tags = [_tag(label, palette, scores.get(label)) for label in labels]
+        others = ((one_line(label), p) for label, p in scores.items() if label not in labels)
+        rejected = nlargest(REJECTED, others, key=itemgetter(1))
+        yield Article(one_line(document.id), tags, rejected, _passages(document, palette))
 
 
 def _passages(document: Document, palette: Palette) -> Iterator[Passage]:
     for sentence in document.sentences:
         if sentence.tokens:
-            words = _Words(sentence, document.text)
+            words = Words(sentence, document.text)
             yield Passage(list(_pieces(words, palette)), list(_lines(words, palette)))
 
 
-class _Words:
-    """A sentence as it was written, or else its tokens with a space between them."""
-
-    def __init__(self, sentence: Sentence, text: str | None) -> None:
-        self.sentence = sentence
-        if text is not None and sentence.offsets is not None:
-            self.text, self.offsets = text, sentence.offsets
-        else:
-            starts = accumulate((len(token) + 1 for token in sentence.tokens), initial=0)
-            self.text = " ".join(sentence.tokens)
-            self.offsets = [(start, following - 1) for start, following in pairwise(starts)]
-        self.start = min(start for start, _ in self.offsets)
-        self.end = max(end for _, end in self.offsets)
-
-    def bounds(self, span: Span) -> tuple[int, int]:
-        if self.offsets is self.sentence.offsets:
-            start, end = characters(span, self.sentence)
-            return max(start, self.start), min(end, self.end)
-        return self.offsets[span.start][0], self.offsets[span.end - 1][1]
-
-    def quote(self, span: Span) -> str:
-        start, end = self.bounds(span)
-        return one_line(shorten(self.text[start : min(end, start + QUOTE + 1)], QUOTE))
-
-    def roles(self, spans: Iterable[Span]) -> list[Role]:
-        ordered = sorted(spans, key=outermost_first)
-        return [Role(one_line(span.label), self.quote(span), span.score) for span in ordered]
-
-
-def _pieces(words: _Words, palette: Palette) -> Iterator[Piece]:
+def _pieces(words: Words, palette: Palette) -> Iterator[Piece]:
+    """Marks the triggers, or the entities where there is no such layer."""
+    sentence = words.sentence
+    marked = sentence.entities if sentence.triggers is None else sentence.triggers
     opening: dict[int, list[tuple[int, Tag]]] = defaultdict(list)
     closing: dict[int, list[Tag]] = defaultdict(list)
-    for trigger in sorted(words.sentence.triggers or (), key=outermost_first):
-        start, end = words.bounds(trigger)
+    for span in sorted(marked or (), key=outermost_first):
+        start, end = words.bounds(span)
         if start < end:
-            tag = _tag(trigger.label, palette, trigger.score)
+            tag = _tag(span.label, palette, span.score)
             opening[start].append((end, tag))
             closing[end].append(tag)
     stack: list[tuple[int, Tag]] = []
@@ -132,48 +112,45 @@ def _pieces(words: _Words, palette: Palette) -> Iterator[Piece]:
         )
 
 
-def _lines(words: _Words, palette: Palette) -> Iterator[Line]:
+def _lines(words: Words, palette: Palette) -> Iterator[Line]:
     sentence = words.sentence
-    events, frames = _events(sentence)
-    for trigger, frame in events:
-        roles = words.roles(_arguments(frame)) if frame else []
-        yield Line("event", _tag(trigger.label, palette), words.quote(trigger), None, roles)
-    for frame in frames:
-        verb = " … ".join(map(words.quote, _verb(frame)))
-        yield Line("frame", None, verb, frame.score, words.roles(_arguments(frame)))
-    for relation in sentence.relations or ():
-        if relation.label not in (OTHER, UNLABELLED):
-            ends = f"{words.quote(relation.head)} → {words.quote(relation.tail)}"
-            yield Line("relation", _tag(relation.label, palette), ends, relation.score, [])
-    if sentence.entities:
-        yield Line("entities", None, "entities", None, words.roles(sentence.entities))
+    yield from (_event(event, words, palette) for event in events_of(sentence))
+    for relation in pairs_of(sentence):
+        tag = _tag(relation.label, palette)
+        if relation.label == CAUSAL:  # whose ends may be whole clauses
+            roles = [_role(name, span, words) for name, span in ends_of(relation).items()]
+            yield Line("cause", tag, "", relation.score, roles)
+        else:
+            ends = f"{_quote(relation.head, words)} → {_quote(relation.tail, words)}"
+            yield Line("relation", tag, ends, relation.score, [])
+    if entities := sorted(sentence.entities or (), key=outermost_first):
+        yield Line("entities", None, "entities", None, [_role(s.label, s, words) for s in entities])
 
 
-def _events(sentence: Sentence) -> tuple[list[tuple[Span, Frame | None]], list[Frame]]:
-    """Each trigger with its frame, and the frames that are left.
-
-    A frame serves one trigger, the narrowest, as a word that triggers two events has two frames.
-    """
-    predicate = attrgetter("predicate")
-    frames = sorted(sentence.frames or (), key=predicate)
-    events = []
-    for trigger in sorted(sentence.triggers or (), key=lambda span: span.end - span.start):
-        index = bisect_left(frames, trigger.start, key=predicate)
-        has_frame = index < len(frames) and frames[index].predicate < trigger.end
-        events.append((trigger, frames.pop(index) if has_frame else None))
-    return sorted(events, key=lambda event: outermost_first(event[0])), frames
-
-
-def _arguments(frame: Frame) -> list[Span]:
-    return [span for span in frame.arguments if span.label not in PREDICATE_LABELS]
+def _event(event: Event, words: Words, palette: Palette) -> Line:
+    trigger, frame = event
+    text = " … ".join(_quote(span, words) for span in event.words)
+    roles = [_role(with_plain_words(span.label), span, words) for span in event.arguments]
+    notes = _notes(trigger) if trigger else []
+    if frame and frame.sense:
+        notes.append(one_line(frame.sense))
+    if frame and frame.elsewhere:
+        notes.append(f"{frame.elsewhere} more outside the sentence")
+    if trigger:
+        return Line("event", _tag(trigger.label, palette), text, None, roles, notes)
+    return Line("frame", None, text, frame.score if frame else None, roles, notes)
 
 
-def _verb(frame: Frame) -> list[Span]:
-    """V and C-V. The predicate's own word is there even if a model left it untagged."""
-    spans = [span for span in frame.arguments if span.label in PREDICATE_LABELS]
-    if not any(span.start <= frame.predicate < span.end for span in spans):
-        spans.append(Span(frame.predicate, frame.predicate + 1))
-    return sorted(spans, key=outermost_first)
+def _role(name: str, span: Span, words: Words) -> Role:
+    return Role(one_line(name), _quote(span, words), span.score, _notes(span))
+
+
+def _quote(span: Span, words: Words) -> str:
+    return one_line(words.quote(span, QUOTE))
+
+
+def _notes(span: Span) -> list[str]:
+    return list(map(one_line, attributes_of(span)))
 
 
 def _tag(label: str, palette: Palette, score: float | None = None) -> Tag:

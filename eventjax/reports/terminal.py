@@ -1,6 +1,6 @@
 """Annotated documents on standard output."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from math import inf
 
@@ -10,10 +10,11 @@ from rich.style import Style
 from rich.text import Text
 
 from eventjax.document import Document
-from eventjax.reports.layout import Article, Line, Piece, lay_out
+from eventjax.reports.layout import Article, Line, Piece, Role, lay_out
 
 MAX_WIDTH = 120  # longer lines are hard to read
 _BOLD, _DIM, _ROLE = Style(bold=True), Style(dim=True), Style(color="cyan")
+_NOTE = Style(color="magenta")
 _NEWLINE = Segment.line()
 
 
@@ -29,7 +30,7 @@ def _article(article: Article, console: Console) -> Iterator[Segment]:
     plain = console.no_color or console.color_system is None
     width = min(console.width, MAX_WIDTH) if console.is_terminal else inf
 
-    def wrapped(segments: Iterator[Segment], hanging: int) -> Iterator[Segment]:
+    def wrapped(segments: Iterable[Segment], hanging: int) -> Iterator[Segment]:
         line = list(segments)
         if Segment.get_line_length(line) <= width:
             yield from (*line, _NEWLINE)
@@ -43,15 +44,27 @@ def _article(article: Article, console: Console) -> Iterator[Segment]:
     for pieces, lines in article.passages:
         yield from wrapped(_sentence(pieces, plain), hanging=0)
         for line in lines:
-            yield from wrapped(_line(line), hanging=6)
+            head, roles = list(_head(line)), [list(_role(role)) for role in line.roles]
+            whole = list(_joined(head, roles))
+            too_long = line.kind != "entities" and Segment.get_line_length(whole) > width
+            if line.kind == "cause" or too_long:
+                yield from wrapped(head, hanging=6)
+                for role in roles:
+                    yield from wrapped([Segment("    "), *role], hanging=6)
+            else:
+                yield from wrapped(whole, hanging=6)
         yield _NEWLINE
 
 
 def _heading(article: Article, plain: bool) -> Iterator[Segment]:
     yield from (Segment("── ", _DIM), Segment(article.id, _BOLD))
     for tag in article.tags:
-        label = f"[{tag.label}]" if plain else f" {tag.label} "
-        yield from (Segment("  "), Segment(label, _fill(tag.colour)))
+        label = tag.label + _figure(tag.score)
+        yield Segment("  ")
+        yield Segment(f"[{label}]" if plain else f" {label} ", _fill(tag.colour))
+    if article.rejected:
+        others = ", ".join(label + _figure(score) for label, score in article.rejected)
+        yield Segment(f"  not: {others}", _DIM)
 
 
 def _sentence(pieces: list[Piece], plain: bool) -> Iterator[Segment]:
@@ -61,15 +74,30 @@ def _sentence(pieces: list[Piece], plain: bool) -> Iterator[Segment]:
             yield Segment(f" {label}{_figure(score)}{']' * plain}", _fill(colour))
 
 
-def _line(line: Line) -> Iterator[Segment]:
+def _head(line: Line) -> Iterator[Segment]:
     yield Segment("  ")
     if line.tag:
-        yield from (Segment(line.tag.label, _fill(line.tag.colour)), Segment(" "))
+        yield Segment(line.tag.label, _fill(line.tag.colour))
+        yield Segment(" " if line.text else "")
     yield Segment(line.text, _DIM if line.kind == "entities" else _BOLD)
-    yield Segment(_figure(line.score), _DIM)
-    for index, (label, text, score) in enumerate(line.roles):
-        yield from (Segment(", " if index else ": ", _DIM), Segment(label, _ROLE))
-        yield from (Segment(" = ", _DIM), Segment(text), Segment(_figure(score), _DIM))
+    yield from _remarks(line.score, line.notes)
+
+
+def _role(role: Role) -> Iterator[Segment]:
+    yield from (Segment(role.label, _ROLE), Segment(" = ", _DIM), Segment(role.text))
+    yield from _remarks(role.score, role.notes)
+
+
+def _joined(head: list[Segment], roles: list[list[Segment]]) -> Iterator[Segment]:
+    yield from head
+    for index, role in enumerate(roles):
+        yield from (Segment(", " if index else ": ", _DIM), *role)
+
+
+def _remarks(score: float | None, notes: Sequence[str]) -> Iterator[Segment]:
+    yield Segment(_figure(score), _DIM)
+    if notes:
+        yield Segment(f" [{', '.join(notes)}]", _NOTE)
 
 
 def _figure(score: float | None) -> str:

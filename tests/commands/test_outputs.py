@@ -54,6 +54,7 @@ def contents():
         "hard.conll --output data/train.conll",
         "data --output data/train.conll",
         "data --output hard.conll",
+        "data --output data/dev.csv",
         "brat/a.ann --output brat/a.txt",
     ],
 )
@@ -68,6 +69,9 @@ def test_an_input_is_never_replaced(run, command, words):
         ("predict --model run notes --output run/model/model.json", "would replace"),
         ("predict --model run notes --output run/report.html", "would replace"),
         ("predict --model run notes --output data/test.conll", "would be taken for gold"),
+        ("predict --model run notes --output data/test.csv", "would be taken for gold"),
+        ("convert notes --output data/test.csv", "would be taken for gold"),
+        ("convert notes --output all.xlsx", ".csv for a table"),
         ("sweep --config bilstm_crf --config.data=data --output data/dev.csv", "would replace"),
         ("sweep --config bilstm_crf --config.data=data --output data/test.csv", "taken for gold"),
         (
@@ -92,7 +96,7 @@ def test_a_file_on_standard_input_is_never_replaced(run, monkeypatch):
         assert_refused(run, "convert - --output data/train.conll", "would replace")
 
 
-@pytest.mark.parametrize("name", ["all.jsonl", "all.txt", "all.html"])
+@pytest.mark.parametrize("name", ["all.jsonl", "all.txt", "all.html", "all.csv"])
 def test_an_output_in_the_input_folder_is_never_read(run, name):
     for month in "may", "june":
         shutil.copytree("brat", f"notes/{month}")
@@ -109,3 +113,10 @@ def test_predicting_into_the_input_folder_again_labels_only_the_inputs(run, role
     for name in "one", "one", "two":
         assert run(f"predict --model {roles} notes --output notes/{name}.jsonl")[0] == 0
         assert [document.id for document in eventjax.read(f"notes/{name}.jsonl")] == ["a", "b"]
+
+
+def test_predicting_to_a_table(run, roles):
+    assert run(f"predict --model {roles} notes --output events.csv")[0] == 0
+    expected = eventjax.rows(eventjax.load(roles).predict(eventjax.read("notes")))
+    header, *lines = Path("events.csv").read_text("utf-8-sig").splitlines()
+    assert (header.split(","), len(lines)) == (list(expected[0]), len(expected))

@@ -66,15 +66,16 @@ def test_every_layer(shown):
         "── d  [DISASTER]",
         "",
         "[Heavy rain STORM (0.91)] cut us off by [floods FLOOD]",
-        "  STORM Heavy rain: A0 = Heavy",
+        "  STORM Heavy rain: A0 (who) = Heavy",
+        "  cut … off (0.75): A1 (what) = us (0.50), A2 (what else) = by floods",
         "  FLOOD floods",
-        "  cut … off (0.75): A1 = us (0.50), A2 = by floods",
         "  Cause rain → floods (0.60)",
         "  entities: PER = us",
     ]
     assert " ".join(text_of(page([document])).split()) == (
         "eventjax d DISASTER Heavy rainSTORM 0.91 cut us off by floodsFLOOD "
-        "STORM Heavy rain A0 Heavy FLOOD floods cut … off 0.75 A1 us 0.50 A2 by floods "
+        "STORM Heavy rain A0 (who) Heavy "
+        "cut … off 0.75 A1 (what) us 0.50 A2 (what else) by floods FLOOD floods "
         "Cause rain → floods 0.60 entities PER us"
     )
 
@@ -85,9 +86,57 @@ def test_a_word_with_two_events_gives_each_its_frame(shown):
     assert shown(documents("He shot her", triggers=triggers, frames=frames)).splitlines()[2:6] == [
         "[He [[shot ATTACK] DIE] her WIDE]",
         "  WIDE He shot her",
-        "  DIE shot: Victim = her",
-        "  ATTACK shot: Attacker = He",
+        "  DIE shot: Victim (to whom) = her",
+        "  ATTACK shot: Attacker (who) = He",
     ]
+
+
+def test_attributes_causes_and_probabilities(shown):
+    [document] = documents(
+        "It never closed as snow fell",
+        triggers=[Span(2, 3, "SHUT", attributes={"Negation": True, "Speculation": False})],
+        frames=[Frame(2, elsewhere=1), Frame(5, [Span(5, 6, "V")], score=0.9)],
+        relations=[Relation(Span(4, 6), Span(0, 3), "Cause-Effect", 0.8)],
+    )
+    document.labels = ["A"]
+    document.label_scores = {"E": 0.0, "A": 0.7, "C": 0.1, "B": 0.15, "D": 0.05}
+    assert shown([document]).strip().splitlines() == [
+        "── d  [A (0.70)]  not: B (0.15), C (0.10), D (0.05)",
+        "",
+        "It never [closed SHUT] as snow fell",
+        "  SHUT closed [Negation, 1 more outside the sentence]",
+        "  Cause-Effect (0.80)",
+        "    cause = snow fell",
+        "    effect = It never closed",
+    ]
+    assert " ".join(text_of(page([document])).split()) == (
+        "eventjax d A 0.70 not: B 0.15, C 0.10, D 0.05 It never closedSHUT as snow fell "
+        "SHUT closed Negation 1 more outside the sentence "
+        "Cause-Effect 0.80 cause snow fell effect It never closed"
+    )
+
+
+def test_entities_alone_are_marked_and_a_long_span_keeps_its_ends(shown):
+    entities = [Span(0, 202, "ORG"), Span(201, 202, "LOC")]
+    sentence, line = shown(documents(f"Bank {'of ' * 200}Peru", entities=entities)).split("\n")[2:4]
+    assert re.fullmatch(r"\[Bank (of ){200}\[Peru LOC\] ORG\]", sentence)
+    assert re.fullmatch(r"  entities: ORG = Bank [of ]+…[of ]+ Peru, LOC = Peru", line)
+
+
+def test_a_notebook_gets_the_page_with_styles_of_its_own(sample):
+    cell = sample.test[0]._repr_html_()
+    assert re.search(r"<article>.*</article>", page(sample.test[:1]), re.DOTALL)[0] in cell
+    assert not re.search(r"<script|<body|src=|href=|url\(|@import|are shown", cell)
+    style = re.sub(r"/\*.*?\*/|@media[^{]*{", "", cell.split("style>")[1])
+    selectors = [s for rule in re.findall(r"([^{}]+){", style) for s in rule.split(",")]
+    assert selectors and all(s.strip().startswith(".eventjax") for s in selectors)
+
+
+def test_a_notebook_gets_only_the_start_of_a_long_document():
+    many = Document("d", [Sentence(["Hail"])] * 2000)._repr_html_()
+    assert many.count("Hail") == 50 and "50 of 2,000 sentences" in many
+    dense = Sentence(["Hail"] * 100, triggers=[Span(i, 100, "X") for i in range(100)])
+    assert len(Document("d", [dense] * 50)._repr_html_()) < 300_000
 
 
 def test_raw_text_keeps_its_spelling_and_a_span_its_characters(shown):
@@ -120,21 +169,22 @@ def test_a_terminal_gets_colour_and_wrapped_lines(shown, sample):
     assert "\x1b" not in piped
     assert "48;" in coloured and "[cyclone" not in coloured
     assert set(STYLE.findall(plain)) == {"\x1b[0m", "\x1b[1m", "\x1b[2m"}  # bold and dim
-    assert STYLE.sub("", plain).split() == piped.split()
+    unparted = str.maketrans("", "", ":,")  # roles on lines of their own need no commas
+    assert STYLE.sub("", plain).translate(unparted).split() == piped.translate(unparted).split()
     assert max(map(cell_len, STYLE.sub("", coloured).splitlines())) <= 50
 
 
 def test_users_text_stays_text(shown):
     word = '"><u>{{1}}[/red]:fire:\x1b]0;x\x07\x9b\u202e\ud800'
     spelt = r'"><u>{{1}}[/red]:fire:\x1b]0;x\x07\x9b\u202e\ud800'
-    span = Span(0, 1, word)
-    sentence = Sentence([word], None, [span], [span], [Frame(0, [span]), Frame(0)])
+    span = Span(0, 1, word, attributes={word: True})
+    sentence = Sentence([word], None, [span], [span], [Frame(0, [span], sense=word)])
     sentence.relations = [Relation(span, span, word)]
-    hostile = [Document(word, [sentence], labels=[word])]
+    hostile = [Document(word, [sentence], labels=[word], label_scores={f"{word}2": 0.1})]
     drawn = page(hostile)
-    assert "<u>" not in drawn
+    assert "<u>" not in drawn + hostile[0]._repr_html_()
     for text in shown(hostile), text_of(drawn), shown(hostile, **TERMINAL | {"COLUMNS": "120"}):
-        assert text.count(spelt) == 14
+        assert text.count(spelt) == 18
         assert STYLE.sub("", text).replace("\n", "").isprintable()
 
 

@@ -9,5 +9,5 @@ def test_text_stays_text_in_a_spreadsheet(tmp_path):
     write_table(tmp_path / "t.csv", ("head", "tail"), [row])
     assert (tmp_path / "t.csv").read_text("utf-8").splitlines() == [
         "\ufeffhead,tail,sentence,document,head_start,head_end,tail_start,tail_end",
-        "'@café,'=1+1,\"'=1+1 , \"\" @café ?\",'-7,3,4,0,1",
+        "'@café,'=1+1,\"'=1+1 , \"\" @café \\ud800\",'-7,3,4,0,1",
     ]
