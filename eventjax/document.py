@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from eventjax import display
 from eventjax.errors import UserError
 
 MAX_SENTENCE_TOKENS = 10_000
@@ -73,6 +74,10 @@ class Document:
     labels: list[str] | None = None
     predicted: list[str] | None = None  # the layers that a model wrote
     label_scores: dict[str, float] | None = None  # a model's probability of each label
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return display.as_html(self)
 
 
 def trigger_of(frame: Frame, sentence: Sentence) -> Span | None:
