@@ -33,7 +33,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _read(arguments: argparse.Namespace) -> dict[str, list[Document]]:
     if _is_unsplit(arguments.data):
         return {"all": formats.read_arguments(arguments.data, arguments)}
-    splits = load_splits(arguments.data, arguments.seed, arguments.format, arguments.label_column)
+    reading = arguments.format, arguments.label_column
+    splits = load_splits(arguments.data, arguments.seed, *reading, layer=arguments.layer)
     return {name: documents for name, documents in vars(splits).items() if documents}
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from eventjax.corpora import duplicates
+from eventjax.corpora import arrow, duplicates
 from eventjax.corpora.companions import beside, split_name
 from eventjax.corpora.unread import Unread
 
@@ -26,6 +26,7 @@ def entries(folder: Path, companions: dict[str, str], unread: Unread | None = No
         return suffix in companions and beside(path, name, companions[suffix]) is not None
 
     paths = sorted(path for path in folder.iterdir() if not _NOT_DATA.fullmatch(path.name))
+    paths = [path for path in paths if not arrow.is_bookkeeping(path)]
     repeats = dict(duplicates.among(paths))
     if unread:
         unread.counts.update(repeats.values())

@@ -19,12 +19,23 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from eventjax.corpora import duplicates, folders, output, unsupported
+from eventjax.corpora import (
+    arrow,
+    duplicates,
+    folders,
+    long_documents,
+    output,
+    records,
+    unsupported,
+)
+from eventjax.corpora.brief import brief
 from eventjax.corpora.jsonl import LAYERS
-from eventjax.corpora.source import NotText, Source, plain_suffix
+from eventjax.corpora.placement import CHOICES, Placement
+from eventjax.corpora.source import NotText, Source, plain_suffix, whole_lines
 from eventjax.corpora.unread import Unread
 from eventjax.document import Document, check_lengths
 from eventjax.errors import UserError, suggest
+from eventjax.text.tokens import MAX_WORD_CHARACTERS, check_word
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +44,7 @@ class Format(NamedTuple):
     module: str
     suffixes: tuple[str, ...] = ()  # choose the writer, and the reader if the records do not
     writes: tuple[str, ...] | None = None  # the layers that its writer keeps
+    plain: bool = False  # whether its spans state no layer
 
 
 # In the order in which they are tried, the most particular first.
@@ -42,45 +54,87 @@ FORMATS = {
     "disasters": Format("disasters", (".xml",)),
     "notes": Format("notes"),
     "wiki": Format("wiki"),
+    "webanno": Format("exports.webanno", plain=True),
+    "label_studio": Format("exports.label_studio", plain=True),
+    "prodigy": Format("exports.prodigy", plain=True),
+    "doccano": Format("exports.doccano", plain=True),
     "maven": Format("maven"),
     "oneie": Format("oneie"),
     "rams": Format("rams"),
     "dygie": Format("dygie"),
-    "tokens": Format("tokens"),
+    "tokens": Format("tokens", plain=True),
+    "texts": Format("texts"),
     "jsonl": Format("jsonl", (".jsonl", ".json", ".ndjson"), writes=(*LAYERS, "labels")),
     "causal_news": Format("causal_news"),
     "semeval": Format("semeval"),
     "answers": Format("answers", (".answers",), writes=("relations",)),
-    "conllu": Format("conllu", (".conllu",)),
+    "conllu": Format("conllu", (".conllu",), plain=True),
     "conll2012": Format("conll2012"),
     "propbank": Format("propbank", (".gold_conll",)),
     "props": Format("conll2005", (".props",), writes=("frames",)),
-    "csv": Format("table", (".csv",)),
-    "conll": Format("conll", (".conll", ".tsv", ".bio", ".iob", ".iob2"), writes=("triggers",)),
+    "csv": Format("table", (".csv",), plain=True),
+    "conll": Format(
+        "conll", (".conll", ".tsv", ".bio", ".iob", ".iob2"), writes=("triggers",), plain=True
+    ),
     "text": Format("raw", (".txt", ".text", ".md"), writes=()),
 }
 WRITERS = [name for name, entry in FORMATS.items() if entry.writes is not None]
 
 
+class _Reading(NamedTuple):
+    format: str | None
+    label_column: str | None
+    placement: Placement
+    in_pieces: bool = False
+    without: Collection[Path] = ()
+
+
 def read(
-    path: str | Path, format: str | None = None, label_column: str | None = None
+    path: str | Path | arrow.Dataset,
+    format: str | None = None,
+    label_column: str | None = None,
+    layer: str | None = None,
 ) -> list[Document]:
-    """The documents in a file, in a folder of files, or in "-", standard input."""
+    """The documents in a file, a folder, "-" for standard input, or a Hugging Face dataset.
+
+    `layer` is where plain spans go: triggers, which is the default, entities or events.
+    """
+    return read_together([path], format, label_column, layer)[0]
+
+
+def read_together(
+    paths: Iterable[str | Path | arrow.Dataset],
+    format: str | None = None,
+    label_column: str | None = None,
+    layer: str | None = None,
+) -> list[list[Document]]:
+    """Reads the parts of one corpus, so that a label goes to the same layer in all."""
+    reading = _Reading(format, label_column, Placement(layer or "triggers"))
     # Documents hold no cycles, and looking for some as they pile up takes as long as reading.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return list(_documents(Path(path), format, label_column, in_pieces=False))
+        parts = [list(_documents(path, reading)) for path in paths]
     finally:
         if collecting:
             gc.enable()
+    reading.placement.finish()
+    return parts
 
 
 def stream(
-    path: str | Path, format: str | None = None, label_column: str | None = None
+    path: str | Path | arrow.Dataset,
+    format: str | None = None,
+    label_column: str | None = None,
+    layer: str | None = None,
+    without: Collection[Path] = (),
 ) -> Iterator[Document]:
-    """Like `read`, but holds one file at a time, and of JSONL or Wikipedia only a piece."""
-    return _documents(Path(path), format, label_column, in_pieces=True)
+    """Like `read`, but holds one file at a time, and of JSONL or Wikipedia only a piece.
+
+    `without` holds files of a folder that are not to be read.
+    """
+    reading = _Reading(format, label_column, Placement(layer or "triggers"), True, without)
+    return reading.placement.when_placed(_documents(path, reading))
 
 
 def write(
@@ -96,7 +150,8 @@ def write(
             yield document
 
     with output.opened(path) as text:
-        _module(name).write(watched(), text)
+        writer = long_documents if name == "jsonl" else _module(name)
+        writer.write(watched(), text)
     if left_out:
         log.warning("The %s format leaves out the %s.", name, ", ".join(sorted(left_out)))
 
@@ -124,19 +179,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--label-column",
         metavar="COLUMN",
-        help="where the tags are: a column's number from 1, its header, or a JSON field",
+        help="where the tags or labels are: a column's number from 1, its header, or a JSON field",
+    )
+    parser.add_argument(
+        "--layer",
+        choices=CHOICES,
+        help="what tags and annotation tools' spans are (default: triggers); "
+        "events reads each link as a trigger's argument",
     )
 
 
 def read_arguments(path: str | Path, arguments: argparse.Namespace) -> list[Document]:
-    return read(path, arguments.format, arguments.label_column)
+    return read(path, arguments.format, arguments.label_column, arguments.layer)
 
 
 def stream_arguments(
     path: str | Path, arguments: argparse.Namespace, without: Collection[Path] = ()
 ) -> Iterator[Document]:
-    """`without` holds files of a folder that are not to be read."""
-    return _documents(Path(path), arguments.format, arguments.label_column, True, without)
+    return stream(path, arguments.format, arguments.label_column, arguments.layer, without)
 
 
 def companions() -> dict[str, str]:
@@ -150,23 +210,36 @@ def _module(name: str) -> ModuleType:
     return importlib.import_module(f"eventjax.corpora.{FORMATS[name].module}")
 
 
-def _documents(
-    path: Path,
-    format: str | None,
-    label_column: str | None,
-    in_pieces: bool,
-    without: Collection[Path] = (),
-) -> Iterator[Document]:
-    chosen = _module(format) if format else None
+def _documents(given: str | Path | arrow.Dataset, reading: _Reading) -> Iterator[Document]:
+    if reading.format:
+        _module(reading.format)  # an unknown one is refused even for an empty file
+    dataset = given if isinstance(given, arrow.Dataset) else None
+    path = Path(arrow.name_of(given) if isinstance(given, arrow.Dataset) else given)
     unread = Unread()
-    paths = _files(path, without, unread) if path.is_dir() else [path]
+    paths = _files(path, reading.without, unread) if dataset is None and path.is_dir() else [path]
     names = folders.names(path, paths)
     for file in paths:
-        unopened = Source(file, "", label_column, unread=unread, name=names.get(file))
-        for document in _read_file(unopened, chosen, in_pieces):
-            check_lengths(document, unopened.origin)
+        unopened = Source(file, "", reading.label_column, unread=unread, name=names.get(file))
+        unopened.placement = reading.placement
+        if dataset is not None:
+            chunks = arrow.dataset_chunks(dataset, unopened)
+        else:
+            chunks = arrow.file_chunks(unopened) if arrow.is_table(file) else unopened.chunks()
+        for document in _read_file(unopened, chunks, reading):
+            _check_sizes(document, unopened.origin)
             yield document
     unread.report(path)
+
+
+def _check_sizes(document: Document, origin: str) -> None:
+    check_lengths(document, origin)
+    for number, sentence in enumerate(document.sentences, 1):
+        if len("".join(sentence.tokens)) > MAX_WORD_CHARACTERS:  # quicker than measuring each
+            try:
+                check_word(max(sentence.tokens, key=len))
+            except UserError as error:
+                place = f"sentence {number} of document {brief(document.id)}"
+                raise UserError(f"{origin}, {place}: {error}") from None
 
 
 def _files(folder: Path, without: Collection[Path], unread: Unread) -> list[Path]:
@@ -179,16 +252,25 @@ def _files(folder: Path, without: Collection[Path], unread: Unread) -> list[Path
     return kept
 
 
-def _read_file(unopened: Source, chosen: ModuleType | None, in_pieces: bool) -> Iterable[Document]:
-    rest = unopened.pieces()
+def _read_file(unopened: Source, chunks: Iterator[Source], reading: _Reading) -> Iterable[Document]:
     try:
-        first = next((piece for piece in rest if piece.head), None)
+        first = next((chunk for chunk in chunks if chunk.head), None)
     except NotText as error:
         unsupported.refuse_binary(replace(unopened, text=error.data.decode("latin-1")))
         raise
     if first is None:
-        return _read_blank(unopened, chosen)
-    reader = chosen or _recognise(first)
+        return _read_blank(unopened, reading.format)
+    if first.unfinished and reading.format != "text" and records.is_json(first):
+        first = next(whole_lines(chain([first], chunks)))  # half a record tells nothing
+    name = reading.format or _recognise(first)
+    chunks = chain([first], chunks)
+    pieces = chunks if name == "text" else whole_lines(chunks)
+    documents = _read_pieces(_module(name), pieces, reading.in_pieces)
+    return map(reading.placement.place, documents) if FORMATS[name].plain else documents
+
+
+def _read_pieces(reader: ModuleType, rest: Iterator[Source], in_pieces: bool) -> Iterable[Document]:
+    first = next(rest)
     if in_pieces and hasattr(reader, "read_pieces"):
         return reader.read_pieces(first, rest)
     pieces = chain([first], rest)
@@ -197,15 +279,15 @@ def _read_file(unopened: Source, chosen: ModuleType | None, in_pieces: bool) -> 
     return reader.read(Source.join(pieces))
 
 
-def _read_blank(source: Source, chosen: ModuleType | None) -> list[Document]:
+def _read_blank(source: Source, format: str | None) -> list[Document]:
     """A blank file holds nothing, unless it is one of a document's several files."""
-    for reader in [chosen] if chosen else map(_module, FORMATS):
+    for reader in map(_module, [format] if format else FORMATS):
         if hasattr(reader, "COMPANIONS") and reader.recognises(source):
             return [document for document in reader.read(source) if document.sentences]
     return []
 
 
-def _recognise(source: Source) -> ModuleType:
+def _recognise(source: Source) -> str:
     """By the first records, or else by the suffix, whose reader will say what is wrong."""
     unsupported.refuse(source)
     suffix = plain_suffix(source.path)
@@ -215,7 +297,7 @@ def _recognise(source: Source) -> ModuleType:
     if name is None:
         remedy = f"Pass --format with one of: {', '.join(sorted(FORMATS))}."
         raise source.error(1, f"{source.head[0][:80]!r} begins no format that is known. {remedy}")
-    return _module(name)
+    return name
 
 
 def _layers(document: Document) -> set[str]:

@@ -34,10 +34,10 @@ class Header:
     names: list[str]
 
     def columns(self, role: str) -> list[int]:
-        return [i for i, name in enumerate(self.names) if ROLES[role].fullmatch(_letters(name))]
+        return [i for i, name in enumerate(self.names) if ROLES[role].fullmatch(letters(name))]
 
     def text_column(self) -> int | None:
-        names = list(map(_letters, self.names))
+        names = list(map(letters, self.names))
         return next((names.index(name) for name in TEXTS if name in names), None)
 
     def tag_column(self, source: Source) -> int | None:
@@ -61,7 +61,7 @@ def find(source: Source) -> Header | None:
     """The first line that names a column of tokens or of texts, and is no token, like `word  O`."""
     is_csv = plain_suffix(source.path) == ".csv"
     for number, line in enumerate(source.lines[:TITLE_LINES], 1):
-        if len(line) > 10_000 or not _TELLING.search(_letters(line)):  # spares prose the rest
+        if len(line) > 10_000 or not _TELLING.search(letters(line)):  # spares prose the rest
             continue
         for separator in [s for s in SEPARATORS if s in line] or ["," if is_csv else "\t"]:
             header = Header(number, separator, [n.strip(' "') for n in line.split(separator)])
@@ -85,5 +85,5 @@ def _heads_texts(source: Source, header: Header) -> bool:
     return is_table and (2 * running > len(below) or bool(header.columns("number")))
 
 
-def _letters(name: str) -> str:
+def letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))

@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Set
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TypeVar
 
-from eventjax.corpora.source import Source
+from eventjax.corpora.source import HEAD_LINES, Source
 from eventjax.document import Document, Span
+from eventjax.errors import UserError
 from eventjax.text.tags import shared_span
 
 T = TypeVar("T")
@@ -40,7 +43,17 @@ def is_record_a_line(source: Source) -> bool:
 
 def first_record(source: Source) -> Record:
     """Empty if the file is not JSON."""
-    return next(_records(source), (0, {}))[1] if is_json(source) else {}
+    return next(iter(first_records(source)), {})
+
+
+def first_records(source: Source) -> list[Record]:
+    """Those by which a format is recognised. Damage after the first is left for its reader."""
+    if source.first_records is None:
+        parsed = (record for _, record in _records(source)) if is_json(source) else iter(())
+        source.first_records = list(islice(parsed, 1))
+        with suppress(UserError):
+            source.first_records.extend(islice(parsed, HEAD_LINES))
+    return source.first_records
 
 
 def first_keys(source: Source) -> set[str]:
@@ -49,24 +62,36 @@ def first_keys(source: Source) -> set[str]:
 
 
 def parse_records(
-    source: Source, parse: Callable[[Record], T], fields: Set[str]
+    source: Source, parse: Callable[[Record], T], fields: Set[str] | None
 ) -> Iterator[tuple[int, T]]:
-    """Each record's line, and what `parse` makes of its `fields`. Others are counted as unread."""
-    for line, record in _records(source):
+    """Each record's line, and what `parse` makes of its `fields`. Others are counted as unread.
+
+    With no `fields`, `parse` does the counting.
+    """
+    for number, (line, record) in enumerate(_records(source), 1):
         try:
-            source.unread.fields(record, fields)
-            yield line, parse(record)
-        except (InvalidRecord, RecursionError) as error:
-            raise source.error(line, _explain(error)) from None
+            if fields is not None:
+                source.unread.fields(record, fields)
+            parsed = parse(record)
+        except (InvalidRecord, RecursionError, UserError) as error:
+            raise _error(source, line, number, error) from None
+        yield line, parsed
 
 
 def read_documents(
-    source: Source, parse: Callable[[Record], Document], fields: Set[str]
+    source: Source, parse: Callable[[Record], Document], fields: Set[str] | None
 ) -> list[Document]:
     """A document a record. One with an empty id is named after its line."""
+    return named(source, list(parse_records(source, parse, fields)))
+
+
+def named(source: Source, documents: list[tuple[int, Document]]) -> list[Document]:
+    """Names those with no id after their lines, or after their order if they share a line."""
+    lines = [line for line, _ in documents]
+    places = lines if len(set(lines)) == len(lines) else range(1, len(lines) + 1)
     return [
-        replace(document, id=document.id or source.name_at(line))
-        for line, document in parse_records(source, parse, fields)
+        document if document.id else replace(document, id=source.name_at(place))
+        for place, (_, document) in zip(places, documents, strict=True)
     ]
 
 
@@ -143,17 +168,23 @@ def show(value: Any) -> str:
 
 
 def _records(source: Source) -> Iterator[tuple[int, Record]]:
-    text, line, start, end = source.text, 1, 0, 0
+    text, line, start, end, number = source.text, 1, 0, 0, 0
     while match := _BETWEEN.search(text, end):
         line += text.count("\n", start, match.start())
-        start = match.start()
+        start, number = match.start(), number + 1
         try:
             record, end = _DECODER.raw_decode(text, start)
             if _SURROGATE.search(text, start, end):  # half a pair could never be written again
                 json.dumps(record, ensure_ascii=False).encode()
             yield line, checked(record, dict, "the record")
         except (ValueError, RecursionError, InvalidRecord) as error:
-            raise source.error(line, _explain(error)) from None
+            raise _error(source, line, number, error) from None
+
+
+def _error(source: Source, line: int, number: int, error: Exception) -> UserError:
+    """An array may have all its records on one line, so there the record's number is told too."""
+    shares_line = line < number and not source.lines_before
+    return source.error(line, (f"in record {number}, " if shares_line else "") + _explain(error))
 
 
 def _explain(error: Exception) -> str:

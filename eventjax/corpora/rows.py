@@ -5,11 +5,14 @@ import csv
 import json
 import re
 
+from eventjax.corpora import texts
 from eventjax.corpora.blocks import Block, tagged_sentences, undo_quoting
 from eventjax.corpora.brief import brief
 from eventjax.corpora.headers import Header
+from eventjax.corpora.records import InvalidRecord
 from eventjax.corpora.source import Source
 from eventjax.document import Document
+from eventjax.errors import UserError
 from eventjax.text.standoff import from_text
 
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
@@ -27,9 +30,37 @@ def holds_lists(source: Source, header: Header) -> bool:
 
 def read_texts(source: Source, header: Header, text: int) -> list[Document]:
     table = _table(source, header)
-    count_other_columns(table, header, {text})
-    names = _names(table, header, text)
-    return [from_text(row[text], name) for row, name in zip(table.rows, names, strict=True)]
+    rows = [dict(zip(header.names, row, strict=True)) for row in table.rows]
+    if (source.label_column or "").isdigit():
+        keys = [header.names[header.tag_column(source) or 0]]
+    else:
+        try:
+            keys = texts.label_keys(rows, source.label_column)
+        except InvalidRecord as error:
+            raise source.error(header.line, str(error)) from None
+    columns = {key: header.names.index(key) for key in keys}
+    count_other_columns(table, header, {text, *columns.values()})
+    documents = []
+    for index, name in enumerate(_names(table, header, text)):
+        try:
+            document = from_text(table.rows[index][text], name)
+            cells = {key: _label_cell(table, index, header, i) for key, i in columns.items()}
+            document.labels = texts.labels_of(cells, keys)
+        except (InvalidRecord, UserError) as error:
+            raise table.error(index, str(error)) from None
+        documents.append(document)
+    return texts.with_whole_sentences(documents)
+
+
+def _label_cell(table: Block, row: int, header: Header, column: int) -> str | list[str]:
+    """A list is parsed here. Other cells are parted as a JSON string is."""
+    cell = table.rows[row][column]
+    if cell.startswith(("[", "{")):
+        if (labels := _parsed_list(cell)) is None:
+            remedy = "Write it like ['Fire', 'Flood'], or if it holds spans, export JSON."
+            raise InvalidRecord(f"{brief(cell)} is not a list of labels. {remedy}")
+        return labels
+    return cell.replace("#", "|") if "Comments" in header.names else cell  # as doccano joins them
 
 
 def read_lists(source: Source, header: Header) -> list[Document]:
@@ -102,12 +133,16 @@ def _quoted_rows(source: Source, header: Header, lines: list[str]) -> dict[int, 
 
 def _list(table: Block, row: int, column: int) -> list[str]:
     cell = table.rows[row][column]
+    if (items := _parsed_list(cell)) is None:
+        raise table.error(row, f"{brief(cell)} is not a list. Write it like ['Dams', 'burst'].")
+    return items
+
+
+def _parsed_list(cell: str) -> list[str] | None:
     try:
-        if _LIST.fullmatch(cell):
-            return list(map(_string, _ITEM.findall(cell)))
+        return list(map(_string, _ITEM.findall(cell))) if _LIST.fullmatch(cell) else None
     except (ValueError, SyntaxError):
-        pass
-    raise table.error(row, f"{brief(cell)} is not a list. Write it like ['Dams', 'burst'].")
+        return None
 
 
 def _string(item: str) -> str:

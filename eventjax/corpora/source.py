@@ -1,6 +1,7 @@
 """One input file as text, and errors that point into it."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import re
@@ -14,12 +15,14 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from eventjax.corpora.placement import Placement
 from eventjax.corpora.unread import Unread
 from eventjax.errors import UserError
 
 COMPRESSIONS: dict[str, Any] = {".gz": gzip, ".xz": lzma, ".bz2": bz2}
 READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 PIECE_BYTES = 1_000_000
+OVERRUN_BYTES = 1_000_000  # how far a chunk runs on in search of its line's end
 MAX_LINE_BYTES = 100_000_000
 HEAD_LINES = 200
 
@@ -57,22 +60,34 @@ class Source:
     lines_before: int = 0  # in the file, if this is a later piece of it
     unread: Unread = field(default_factory=Unread)
     name: str | None = None  # in place of the file's stem, where another file has the same
+    placement: Placement = field(default_factory=Placement)
+    unit: str = "line"  # what a message calls one
+    unfinished: bool = False  # whether this chunk stops inside a line
+    first_records: list[Any] | None = field(default=None, init=False)  # kept by `records`
 
     @classmethod
     def open(cls, path: Path) -> "Source":
-        return cls.join(cls(path, "").pieces())
+        return cls.join(whole_lines(cls(path, "").chunks()))
 
-    def pieces(self) -> Iterator["Source"]:
-        """The file as one or more runs of whole lines, read as they are needed."""
-        lines_before = 0
-        for data in _runs_of_lines(self.path):
-            yield replace(self, lines_before=lines_before)._holding(data)
+    def chunks(self) -> Iterator["Source"]:
+        """The file in one or more parts, read as needed. Only a very long line is cut."""
+        decoder, lines_before = codecs.getincrementaldecoder("utf-8-sig")(), 0
+        for data, unfinished in _chunks(self.path):
+            chunk = replace(self, lines_before=lines_before, unfinished=unfinished)
+            try:
+                chunk.text = decoder.decode(data, final=not unfinished)
+            except UnicodeDecodeError as error:
+                line = error.object.count(b"\n", 0, error.start) + 1
+                problem = f"byte {error.object[error.start]:#04x} is not UTF-8."
+                message = str(chunk.error(line, f"{problem} Save the file as UTF-8."))
+                raise NotText(message, data) from None
+            yield chunk
             lines_before += data.count(b"\n")
 
     @staticmethod
     def join(pieces: Iterable["Source"]) -> "Source":
         pieces = list(pieces)
-        return replace(pieces[0], text="".join(piece.text for piece in pieces))
+        return replace(pieces[0], text="".join(piece.text for piece in pieces), unfinished=False)
 
     @property
     def stem(self) -> str:
@@ -101,27 +116,36 @@ class Source:
 
     def error(self, line: int, problem: str) -> UserError:
         """An error at a line, counted from 1."""
-        return UserError(f"{self.origin}, line {self.lines_before + line}: {problem}")
-
-    def _holding(self, data: bytes) -> "Source":
-        if len(data) - data.rfind(b"\n", 0, -1) > MAX_LINE_BYTES:
-            problem = f"the line is over {MAX_LINE_BYTES:,} bytes long. Split it."
-            raise self.error(data.count(b"\n", 0, -1) + 1, problem)
-        try:
-            return replace(self, text=data.decode("utf-8" if self.lines_before else "utf-8-sig"))
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            problem = f"byte {error.object[error.start]:#04x} is not UTF-8. Save the file as UTF-8."
-            raise NotText(str(self.error(line, problem)), data) from None
+        return UserError(f"{self.origin}, {self.unit} {self.lines_before + line}: {problem}")
 
 
-def _runs_of_lines(path: Path) -> Iterator[bytes]:
+def whole_lines(chunks: Iterable[Source]) -> Iterator[Source]:
+    """Joins chunks into pieces that end where a line does."""
+    held: list[Source] = []
+    size = 0  # of the line that is still open
+    for chunk in chunks:
+        if held:
+            size += len(chunk.text.partition("\n")[0].encode())
+        if size > MAX_LINE_BYTES:
+            raise chunk.error(1, f"the line is over {MAX_LINE_BYTES:,} bytes long. Split it.")
+        held.append(chunk)
+        if not chunk.unfinished:
+            piece, held, size = Source.join(held) if len(held) > 1 else chunk, [], 0
+            yield piece
+        elif len(held) == 1 or "\n" in chunk.text:
+            size = len(chunk.text.rpartition("\n")[2].encode())
+
+
+def _chunks(path: Path) -> Iterator[tuple[bytes, bool]]:
+    """Each chunk's bytes, and whether its last line goes on. The last chunk is finished."""
+    overrun = min(OVERRUN_BYTES, MAX_LINE_BYTES)
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else open_bytes(path) as stream:
-            data = stream.read(PIECE_BYTES)
-            yield data + stream.readline(MAX_LINE_BYTES)  # even if empty
-            while data := stream.read(PIECE_BYTES):
-                yield data + stream.readline(MAX_LINE_BYTES)
+            unfinished = True  # so that an empty file has a chunk
+            while (data := stream.read(PIECE_BYTES)) or unfinished:
+                rest = stream.readline(overrun)
+                unfinished = len(rest) == overrun and not rest.endswith(b"\n")
+                yield data + rest, unfinished
     except READ_ERRORS as error:
         reason = getattr(error, "strerror", None) or error
         raise UserError(f"Cannot read {path}: {reason}. Check the path and the file.") from None

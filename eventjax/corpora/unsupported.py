@@ -40,18 +40,6 @@ def _fields(*keys: str) -> Test:
     return lambda _, record: all(key in record for key in keys)
 
 
-def _item(record: Record, key: str) -> object:
-    """The first item of a field that is a list."""
-    return record[key][0] if type(record.get(key)) is list and record[key] else None
-
-
-def _is_doccano(_: Source, record: Record) -> bool:
-    spans = any(type(_item(record, key)) is list for key in ("label", "labels"))
-    entity = _item(record, "entities")
-    offsets = isinstance(entity, dict) and "start_offset" in entity
-    return "text" in record and (spans or offsets or {"label", "Comments"} <= record.keys())
-
-
 def _is_conllu_plus(source: Source, _: Record) -> bool:
     """Any column of it can be read as tags, if it has the ten of CoNLL-U."""
     match = re.match(r"\s*# global\.columns =(.*)", source.text[:OPENING])
@@ -60,8 +48,7 @@ def _is_conllu_plus(source: Source, _: Record) -> bool:
 
 # The first that fits names the file.
 UNSUPPORTED = [
-    Unsupported("a Parquet file", _begins("PAR1[^ -~]"), TO_CSV),
-    Unsupported("an Arrow file", _suffix(".arrow", ".feather"), TO_CSV),
+    Unsupported("Parquet under another name", _begins("PAR1[^ -~]"), "End its name in .parquet."),
     Unsupported("a workbook", _suffix(".xlsx", ".xls", ".xlsm", ".ods", ".numbers"), TO_CSV),
     Unsupported("a word processor's file", _suffix(".docx", ".odt", ".rtf"), TO_TEXT),
     Unsupported("a PDF file", _begins(r"%PDF-\d"), TO_TEXT),
@@ -70,7 +57,6 @@ UNSUPPORTED = [
     Unsupported("an SQLite database", _begins("SQLite format 3\0"), TO_CSV),
     Unsupported("a pickle", _suffix(".pkl", ".pickle"), TO_CSV),
     Unsupported("spaCy's DocBin", _suffix(".spacy")),
-    Unsupported("WebAnno TSV", _begins(r'\s*"?#FORMAT=WebAnno'), "Export it as CoNLL 2002."),
     Unsupported(
         "CoNLL-2009", _begins(r"\s*(?:#.*+\s+)*+1(?:\t[^\t\n]+){7}\t\d+(?:\t[^\t\n]+){3}\t[Y_]\t")
     ),
@@ -94,11 +80,6 @@ UNSUPPORTED = [
     Unsupported("NAF", _root("NAF")),
     Unsupported("TEI", _root("TEI")),
     Unsupported("FrameNet's XML", _root("(?:fullTextAnnotation|lexUnit)")),
-    Unsupported("doccano's export", _is_doccano, TEXT_ALONE),
-    Unsupported("Label Studio's export", _fields("data", "annotations"), "Export it as CoNLL."),
-    Unsupported("Prodigy's export", _fields("text", "spans", "answer"), TEXT_ALONE),
-    Unsupported("Prodigy's export", _fields("text", "_input_hash"), TEXT_ALONE),
-    Unsupported('spaCy\'s JSON with "cats"', _fields("text", "cats"), TEXT_ALONE),
     Unsupported('spaCy\'s JSON with "ents"', _fields("text", "ents"), TEXT_ALONE),
     Unsupported("PubAnnotation", _fields("text", "denotations"), TEXT_ALONE),
     Unsupported("DuEE", _fields("text", "event_list"), TEXT_ALONE),

@@ -55,6 +55,6 @@ def test_files_of_one_name_give_documents_of_several(save, tmp_path):
 def test_a_file_that_is_passed_over_changes_no_name(save, tmp_path):
     *_, output = (save("Fire", name) for name in ("a/x.txt", "b/x.txt", "y.txt", "y.jsonl"))
     documents = formats.stream_arguments(
-        tmp_path, Namespace(format=None, label_column=None), {output}
+        tmp_path, Namespace(format=None, label_column=None, layer=None), {output}
     )
     assert [document.id for document in documents] == ["a/x", "b/x", "y"]

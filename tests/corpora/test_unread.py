@@ -47,7 +47,7 @@ CONLLU = "1\tFire\t_\t_\t_\t_\t0\troot\t_\t"
         ),
         ("Dams B-ORG O\nburst O B-E\n", "a.conll", "column 2 (1)"),
         ("token,chunk,label\nDams,B-NP,O\nburst,B-VP,B-E\n", "a.csv", "the column 'chunk' (2)"),
-        ("text,label\nDams burst.,1\nAll is calm.,0\n", "a.csv", "the column 'label' (2)"),
+        ("text,wet\nDams burst.,1\nAll is calm.,0\n", "a.csv", "the column 'wet' (2)"),
         (f"{CONLLU}NE=B-E\n", "a.conllu", "the tags that --label-column 'NE' reads (1)"),
         ("a 0 0 Burn VB (TOP*) burn 01 - - * (V*) (7)\n", "a.txt", "coreference mentions (1)"),
     ],
@@ -90,8 +90,7 @@ def test_a_layer_beside_the_text_is_refused(refusal):
 @pytest.mark.parametrize(
     ("content", "file", "name"),
     [
-        (b"PAR1\x15\x04\xff\xfe", "a.parquet", "a Parquet file"),
-        (b"PAR1\x15\x04\xff\xfe", "a.csv", "a Parquet file"),
+        (b"PAR1\x15\x04\xff\xfe", "a.csv", "Parquet under another name"),
         (b"PK\x03\x04\xff", "a.xlsx", "a workbook"),
         (b"PK\x03\x04\xff", "a", "a zip archive"),
         ("1\tBurn\tburn\tburn\tVB\tVB\t_\t_\t0\t0\tROOT\tROOT\tY\tburn.01\t_\n", "a", "CoNLL-2009"),
@@ -102,13 +101,8 @@ def test_a_layer_beside_the_text_is_refused(refusal):
         ),
         ('<?xml version="1.0"?>\n<TimeML><TEXT>Fire</TEXT></TimeML>', "a.tml", "TimeML"),
         ('<Document doc_name="1.xml"><token>Fire</token></Document>', "a.xml", "CAT's XML"),
-        ("#FORMAT=WebAnno TSV 3.2\n\n#Text=Fire\n1-1\t0-4\tFire\tE\n", "a.tsv", "WebAnno TSV"),
         ("77|t|Fire\n77|a|It spread.\n", "a.txt", "PubTator"),
-        ([{"text": "Fire", "label": [[0, 4, "E"]]}], "a.jsonl", "doccano"),
-        ([{"text": "Fire", "entities": [{"start_offset": 0}]}], "a.jsonl", "doccano"),
-        (json.dumps([{"data": {"text": "Fire"}, "annotations": []}]), "a.json", "Label Studio"),
-        ([{"text": "Fire", "spans": [], "answer": "accept"}], "a.jsonl", "Prodigy"),
-        ([{"text": "Fire", "cats": {"HOT": 1}}], "a.jsonl", 'spaCy\'s JSON with "cats"'),
+        ([{"text": "Fire", "ents": []}], "a.jsonl", 'spaCy\'s JSON with "ents"'),
         ([{"token": WORDS, "subj_start": 0}], "a.json", "TACRED"),
     ],
 )

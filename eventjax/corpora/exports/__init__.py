@@ -1,0 +1,1 @@
+"""What annotation tools export. `markup` holds what their readers share."""
