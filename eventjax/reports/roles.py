@@ -25,6 +25,7 @@ _ROLES = {
     "negation": "NEG",
     "modal verb": "MOD",
     "light verb": "LVB",
+    "true predicate": "PRR",
     "circumstance": "ADV",
     "linking word": "DIS",
     "each other": "REC",
