@@ -12,7 +12,7 @@ import argparse
 import gc
 import importlib
 import logging
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -213,6 +213,8 @@ def _module(name: str) -> ModuleType:
 def _documents(given: str | Path | arrow.Dataset, reading: _Reading) -> Iterator[Document]:
     if reading.format:
         _module(reading.format)  # an unknown one is refused even for an empty file
+    if isinstance(given, Mapping):
+        raise UserError('Cannot read a dict of splits at once. Give one, such as data["train"].')
     dataset = given if isinstance(given, arrow.Dataset) else None
     path = Path(arrow.name_of(given) if isinstance(given, arrow.Dataset) else given)
     unread = Unread()

@@ -49,7 +49,7 @@ def read_texts(source: Source, header: Header, text: int) -> list[Document]:
         except (InvalidRecord, UserError) as error:
             raise table.error(index, str(error)) from None
         documents.append(document)
-    return texts.with_whole_sentences(documents)
+    return texts.as_rows(source, documents)
 
 
 def _label_cell(table: Block, row: int, header: Header, column: int) -> str | list[str]:

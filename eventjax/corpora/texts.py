@@ -48,7 +48,7 @@ def read(source: Source) -> list[Document]:
         labels = labels_of(record, keys)
         return replace(from_text(records.field(record, key, str), name), labels=labels)
 
-    return with_whole_sentences(records.read_documents(source, document, None))
+    return as_rows(source, records.read_documents(source, document, None))
 
 
 def text_key(record: Record) -> str | None:
@@ -92,8 +92,11 @@ def labels_of(row: Record, keys: Sequence[str]) -> list[str] | None:
     return list(dict.fromkeys(filter(None, names)))
 
 
-def with_whole_sentences(documents: list[Document]) -> list[Document]:
+def as_rows(source: Source, documents: list[Document]) -> list[Document]:
     """Where most labelled rows are a sentence, the rest are too, whatever stops they hold."""
+    for document in (d for d in documents if not d.sentences):  # such as a spreadsheet's total
+        source.unread.count("labels of rows that have no text", bool(document.labels))
+        document.labels = None
     sizes = [len(document.sentences) for document in documents if document.labels is not None]
     if not sizes or sizes.count(1) < SENTENCE_SHARE * len(sizes):
         return documents

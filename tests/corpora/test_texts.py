@@ -26,6 +26,7 @@ def labels(path, **options):
         ("text,target\nDams burst.,Les digues cèdent.\n", "a.csv", [None]),
         ([{"text": "A"}, {"text": "B", "label": 0}], "a.jsonl", [None, ["0"]]),
         ([{"sentence": "A", "labels": [1, 2]}], "a.jsonl", [["1", "2"]]),
+        ("text,label\nA,1\n,1\n", "a.csv", [["1"], None]),
         ([{"Body": "A"}], "a.jsonl", [None]),
         ([{"text": "A", "cats": {"Wet": 1.0, "Hot": 0.1, "Red": True}}], "a", [["Wet", "Red"]]),
         ([{"text": "A", "cats": {"Wet": 0}}], "a", [[]]),
@@ -125,6 +126,8 @@ def test_datasets_in_memory():
     splits = load_splits({"train": Dataset(), "validation": Dataset()}, 0, layer="entities")
     assert splits.dev[0].sentences[0].entities == [Span(1, 2, "Fire")]
     assert formats.read(Dataset())[0].id == "a"
+    with pytest.raises(UserError, match="a dict of splits"):
+        formats.read({"train": Dataset()})
 
 
 def test_damaged_tables(tmp_path, refusal, monkeypatch):

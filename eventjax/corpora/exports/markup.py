@@ -11,7 +11,7 @@ from eventjax.corpora.events import add_attributes, add_relations
 from eventjax.corpora.placement import Link
 from eventjax.corpora.records import InvalidRecord, show
 from eventjax.corpora.source import Source
-from eventjax.corpora.texts import with_whole_sentences
+from eventjax.corpora.texts import as_rows
 from eventjax.document import Attributes, Document
 from eventjax.errors import UserError
 from eventjax.text.division import divide
@@ -43,7 +43,7 @@ def mention(text: str, start: int, end: int, label: str, quote: str | None = Non
         found = f"the text at {start} to {end} is {show(text[start:end])}"
         remedy = "Correct its offsets, or restore the text that was annotated."
         raise InvalidRecord(f"the span {show(label)} quotes {show(quote)}, but {found}. {remedy}")
-    return start, end, label
+    return start, end, label.strip() or label
 
 
 def is_quoted(words: str, quote: str) -> bool:
@@ -72,7 +72,7 @@ def documents(source: Source, marked: list[tuple[int, Markup]]) -> list[Document
         except (UserError, ValueError) as error:
             raise source.error(line, str(error)) from None
     named = records.named(source, made)
-    return with_whole_sentences(named) if used == ["labels"] else named
+    return as_rows(source, named) if used == ["labels"] else named
 
 
 def annotated(bare: Document, markup: Markup, source: Source) -> Document:
