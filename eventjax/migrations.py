@@ -31,9 +31,10 @@ def upgrade(record: dict[str, Any], path: Path) -> dict[str, Any]:
         settings["task"] = "predicates"
         # Only the role model's manifest has the word.
         learned["of_events"] = b'"of_events": true' in (path.parents[1] / path.name).read_bytes()
+    else:
+        record["vocabularies"] = vocabularies
     return record | {
-        "vocabularies": vocabularies,
-        "finder": (path.parent / "predicates" / "weights.npz").exists(),
+        "finder": (path.parent / "predicates" / "weights.npz").exists() and "predicates",
         "tasks": {settings["task"]: learned},
         "temperatures": {settings["task"]: record.get("temperature", 1.0)},
     }

@@ -15,7 +15,7 @@ from eventjax.workdir import MANIFEST, MODEL, read_record
 
 # What any model keeps in its folder. Other files there are the user's, and stay.
 _PART = re.compile(
-    r"(model\.json|weights\.npz|doc2vec\.npz|vectors\.json|vectors-.*\.npy|predicates|encoder|chain)(/.*)?"
+    r"(model\.json|weights\.npz|doc2vec\.npz|vectors\.json|vectors-.*\.npy|predicates|ends|encoder|chain)(/.*)?"
 )
 
 

@@ -52,7 +52,9 @@ def run(config: Config, workdir: str | Path, documents: Any = None) -> Metrics:
                 break
             for key, score in scores.items():  # under each split, as `evaluate` gives them
                 split, *kind = key.split("_", 1)
-                metrics.setdefault(split, {})["_".join([layer, *kind])] = score
+                metrics.setdefault(split, {})[
+                    "events" if kind == ["events"] else "_".join([layer, *kind])
+                ] = score
         if overlap := count_overlap(splits):
             metrics["overlap"] = overlap
         workdirs.write_json(folder / "metrics.json", metrics)
@@ -68,10 +70,12 @@ def _score_and_report(
         if has_layer(annotated := task.gold(documents), layer):
             split, gold, predicted = name, annotated, predict_layer(model, task, documents)
             metrics[name] = full_score(task, gold, predicted)
-    if getattr(task, "relation", ""):
+    if task.proposes and config["relation"]:
         metrics[f"{split}_balanced"] = balanced_score(gold, predicted, config["seed"])
     if alone := end_to_end(model, task, gold):
         metrics[f"{split}_end_to_end"] = alone
+        if "events" in alone:
+            metrics[f"{split}_events"] = alone.pop("events")
     if not hosts.index():
         from eventjax.reports.run import Run, write_report  # Matplotlib is slow to import
 

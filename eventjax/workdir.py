@@ -16,9 +16,9 @@ from eventjax.saving import remove_dead_drafts, replacing
 
 MODEL = "model"  # the folder that holds all that prediction needs
 MANIFEST, WEIGHTS = "model.json", "weights.npz"  # in it
-FINDER = "predicates"  # in the workdir and in MODEL: the same things of a model's finder
+FINDERS = ("predicates", "ends")  # in the workdir and in MODEL: the same things of a finder
 _OURS = (
-    FINDER,
+    *FINDERS,
     "config.json",
     "metrics.json",
     "history.jsonl",
@@ -29,7 +29,15 @@ _OURS = (
 
 # These may change between two parts of a run. Of the paths, what they hold is compared instead.
 _FREE = {
-    *("epochs", "predicate_epochs", "rounds", "patience", "max_minutes", "save_minutes"),
+    *(
+        "epochs",
+        "predicate_epochs",
+        "end_epochs",
+        "rounds",
+        "patience",
+        "max_minutes",
+        "save_minutes",
+    ),
     "precision",
 }
 _PATHS = {"data", "format", "label_column", "vectors", "encoder", "encoder_layers", "pool"}
@@ -108,7 +116,7 @@ def claim(workdir: Path, config: Config, contents: dict[str, str]) -> bool:
             raise UserError(
                 f"{workdir} is not a run's, and has a {taken[0]}. Give a new --workdir."
             )
-    elif resumes or any(workdir.glob(f"{FINDER}/checkpoints/*")):
+    elif resumes or any(workdir.glob("*/checkpoints/*")):
         run = read_record(workdir / "run.json")
         for name, fingerprint in contents.items():
             if run["contents"].get(name, "") != fingerprint:

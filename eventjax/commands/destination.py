@@ -17,7 +17,7 @@ HELP = "its suffix chooses the format: .csv is a table, .html a page (default: s
 FORMATS = [*formats.WRITERS, "csv"]
 _FOR_PEOPLE = {".csv": "csv", ".html": "html", ".htm": "html"}
 _RUN_FILES = (
-    *("model", "checkpoints", "predicates"),
+    *("model", "checkpoints", "predicates", "ends"),
     *("run.json", "config.json", "metrics.json", "history.jsonl", "report.html"),
 )
 

@@ -51,7 +51,7 @@ class Deeb(Encoder, kw_only=True):
         self.sow("outputs", "alpha", alpha)
         self.sow("outputs", "beta", beta[place].reshape(given["numbers"].shape))
         if "tags" in given:
-            triggers = (given["tags"] > 0).astype(jnp.float32)
+            triggers = (given["tags"].reshape(*segments.shape, -1) > 0).any(-1).astype(jnp.float32)
             eventful = group_sum(triggers, sentence, sentences)[:, None].clip(max=1)
             on_words = _error(alpha, triggers, sentence, sentences)
             on_sentences = _error(beta, eventful, document, documents)

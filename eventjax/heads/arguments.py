@@ -1,4 +1,4 @@
-"""Spans given an anchor: a predicate's roles."""
+"""Spans given an anchor: a predicate's roles, an event's arguments, an effect's causes."""
 
 from typing import Annotated
 
@@ -19,14 +19,15 @@ from eventjax.layers.recurrence import Shared
 from eventjax.layers.stacks import Stack
 from eventjax.layers.word_path import WordPath
 
-MARK_SIZE = 5
+MARK_SIZE, TYPE_SIZE = 5, 32
 
 
 class Arguments(Tags, kw_only=True):
-    """Reads the sentence once for each predicate, which it marks (Zhou & Xu 2015)."""
+    """Reads the sentence once for each anchor, which it marks (Zhou & Xu 2015)."""
 
     stack: Stack
     word_path: WordPath
+    anchor_types: tuple[int, ...] = ()  # how many values each of an anchor's features has
     context: Annotated[int, Range(0, 32, odd=True)] = 5
     region_mark: bool = True
     distance: OptionalSize = 0
@@ -41,7 +42,10 @@ class Arguments(Tags, kw_only=True):
     @nn.compact
     def __call__(self, states: Features, inputs: Inputs) -> Potentials:
         segments, parts, marks = inputs["segments"], jax.tree.leaves(states), []
-        offsets = inputs["positions"] - packed.per_token(inputs["predicates"], segments)
+        offsets = inputs["offsets"]
+        for number, values in enumerate(self.anchor_types):
+            table = self.param(f"type_{number}", RANDOM, (values, TYPE_SIZE))
+            marks.append(packed.per_token(table[inputs["types"][..., number]], segments))
         if self.region_mark:
             inside, outside = self.param("mark", RANDOM, (2, MARK_SIZE))
             marks.append(jnp.where(abs(offsets)[..., None] <= self.context // 2, inside, outside))

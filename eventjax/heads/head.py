@@ -14,6 +14,9 @@ from eventjax.layers.compute import Compute, Features
 Inputs = Mapping[str, Array]
 
 
+RECALL_BIASES = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0)  # that `tune_recall` tries
+
+
 class Losses(NamedTuple):
     """Training minimises the terms' total over `size`."""
 

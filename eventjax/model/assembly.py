@@ -1,9 +1,9 @@
 """From a config to its tasks and its network."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from eventjax.components import Config, Registry
+from eventjax.components import Config, Range, Registry
 from eventjax.encoders.deeb import Deeb
 from eventjax.encoders.embeddings import Embeddings
 from eventjax.encoders.encoder import Encoder, RecurrentEncoder
@@ -11,26 +11,44 @@ from eventjax.encoders.window import Window
 from eventjax.errors import UserError
 from eventjax.features.featuriser import FeatureSettings, Featuriser
 from eventjax.heads.arguments import Arguments
+from eventjax.heads.classes import Classes, Flags
 from eventjax.heads.head import Head
 from eventjax.heads.pairs import MarkedPair, ThreePart
 from eventjax.heads.tags import Tags
 from eventjax.layers.compute import Compute
 from eventjax.layers.word_path import WordPath
 from eventjax.model.network import Network
+from eventjax.tasks.ends import Causes, Effects, Ends
+from eventjax.tasks.events import Attributes, EventArguments
 from eventjax.tasks.frames import Frames, Predicates
+from eventjax.tasks.labels import Labels
 from eventjax.tasks.relations import Relations, ThreePartRelations
+from eventjax.tasks.spans import Entities
 from eventjax.tasks.task import Task
 from eventjax.tasks.triggers import Triggers
 
 TASKS = Registry(
     "task",
     Task,
-    {"frames": Frames, "triggers": Triggers, "relations": Relations, "predicates": Predicates},
+    {
+        "frames": Frames,
+        "predicates": Predicates,
+        "triggers": Triggers,
+        "entities": Entities,
+        "arguments": EventArguments,
+        "attributes": Attributes,
+        "relations": Relations,
+        "ends": Ends,
+        "effects": Effects,
+        "causes": Causes,
+        "labels": Labels,
+    },
 )
+_PAIRS = {"marked_pair": MarkedPair, "three_part": ThreePart}
 HEADS = Registry(
     "head",
     Head,
-    {"tags": Tags, "arguments": Arguments, "marked_pair": MarkedPair, "three_part": ThreePart},
+    {"tags": Tags, "arguments": Arguments, "flags": Flags, "classes": Classes, **_PAIRS},
 )
 _RECURRENT = dict.fromkeys(["tagger", "marked_pair", "three_part"], RecurrentEncoder)
 ENCODERS = Registry("model", Encoder, {**_RECURRENT, "deeb": Deeb, "window": Window})
@@ -48,7 +66,10 @@ def build_tasks(config: Config, learned: Mapping[str, Any] | None = None) -> dic
             raise UserError(
                 f"task is {config['task']}, which gives {task.name} twice. Name it once."
             )
-        tasks[task.name] = config.build(kind, **learned[task.name]) if learned else task
+        if not learned or task.name in learned:  # an optional task may have been dropped
+            tasks[task.name] = config.build(kind, **learned[task.name]) if learned else task
+    if ("causes" in tasks) != ("effects" in tasks):
+        raise UserError("The tasks effects and causes need each other. Set task=effects,causes.")
     if model in _ONLY_FOR and list(tasks) != [_ONLY_FOR[model]]:
         raise UserError(f"The model {model} learns {_ONLY_FOR[model]}, not {config['task']}.")
     return tasks
@@ -61,25 +82,34 @@ def build_features(config: Config, tasks: Mapping[str, Task]) -> FeatureSettings
 def build_network(
     config: Config, tasks: Mapping[str, Task], featuriser: Featuriser, compute: Compute
 ) -> Network:
-    chosen, heads = split_list(config.setting("head", "")), {}
-    if chosen != [""] and len(chosen) != len(tasks):
+    named, chosen = split_list(config["task"]), split_list(config.setting("head", ""))
+    if chosen != [""] and len(chosen) != len(named):
         raise UserError(f"head is {config['head']}. Give one for each task, empty for its usual.")
-    for task, name in zip(tasks.values(), chosen * len(tasks), strict=False):
-        kind = config.choose(HEADS, task.head)
-        if name:  # it must read the arrays that the task makes for its usual head
-            kind = config.choose(Registry("head", kind, {task.head: kind}), name)
-        counts = tuple(task.labels.values())
-        heads[task.name] = config.build(kind, label_counts=counts, compute=compute)
+    kinds, encoder_kind = {}, config.choose(ENCODERS)
+    for task_name, name in zip(named, chosen * len(named), strict=False):
+        if task := tasks.get(config.build(config.choose(TASKS, task_name)).name):
+            usual = config.choose(HEADS, task.head)
+            # Another head must read the arrays that the task makes for its usual one.
+            kinds[task.name] = (
+                config.choose(Registry("head", usual, {task.head: usual}), name) if name else usual
+            )
+    has_encoder = encoder_kind is not RecurrentEncoder or not all(k.is_deep for k in kinds.values())
+    given: dict[str, Any] = {"compute": compute}
+    if has_encoder and any(kind.is_deep for kind in kinds.values()):
+        given["layers"] = config.setting("head_layers", 1, Annotated[int, Range(1, 65)])
+    heads = {
+        name: config.build(kind, **tasks[name].head_arguments(), **given)
+        for name, kind in kinds.items()
+    }
     sizes = {name: len(vocabulary) for name, vocabulary in featuriser.vocabularies.items()}
     embeddings = config.build(
         Embeddings, features=featuriser.settings, sizes=sizes, compute=compute
     )
-    kind = config.choose(ENCODERS)
-    if kind is RecurrentEncoder and all(head.is_deep for head in heads.values()):
+    if not has_encoder:
         return Network(embeddings, None, None, heads)
     idle = {} if config.values.get("word_path") else {"dropout": 0.0}  # it then takes no dropout
     word_path = config.build(WordPath, compute=compute, **idle)
-    return Network(embeddings, config.build(kind, compute=compute), word_path, heads)
+    return Network(embeddings, config.build(encoder_kind, compute=compute), word_path, heads)
 
 
 def split_list(value: str) -> list[str]:

@@ -25,6 +25,8 @@ def evaluate(
             scores[layer] = full_score(task, gold, predicted)
             if alone := end_to_end(model, task, gold, min_score):
                 scores[f"{layer}_end_to_end"] = alone
+                if "events" in alone:
+                    scores["events"] = alone.pop("events")
     return scores
 
 
@@ -32,7 +34,7 @@ def predict_layer(
     model: Predictor, task: Task, documents: list[Document], min_score: float = 0.0
 ) -> list[Document]:
     """One layer, from the other layers and the anchors that the documents give."""
-    if task.finds_anchors:
+    if task.stage < 0:
         documents = [without_layers(d, [task.layer, *task.needs]) for d in documents]
     return model.predict(documents, min_score, [task.layer])
 
@@ -41,13 +43,24 @@ def end_to_end(
     model: Predictor, task: Task, gold: list[Document], min_score: float = 0.0
 ) -> Score | None:
     """The score when the model must find the task's anchors too; None if it cannot."""
-    layers = [task.layer, *task.needs]
-    helpers = [s for s in model.stages() if s.task.name != task.name and s.task.layer in layers]
-    if task.finds_anchors or not (helpers or task.proposes):
+    reads = {
+        layer
+        for s in model.stages()
+        if s.task.layer in (task.layer, *task.needs)
+        for layer in s.reads
+    }
+    layers = {task.layer, *task.needs} - reads | reads & model.layers.keys()
+    helpers = [
+        s
+        for s in model.stages()
+        if s.task.layer in layers and (s.task.layer != task.layer or s.task.stage < 0)
+    ]
+    if task.stage < 0 or not task.takes_anchors or not (helpers or task.proposes):
         return None
     predicted = model.predict([without_layers(d, layers) for d in gold], min_score, layers)
     found = {"predicates": score_predicates(gold, predicted)} if task.layer == "frames" else {}
-    return score(gold, predicted, [task.layer])[task.layer] | found
+    scores = score(gold, predicted, [task.layer, "events"])
+    return scores[task.layer] | found | ({"events": scores["events"]} if "events" in scores else {})
 
 
 def full_score(task: Task, gold: list[Document], predicted: list[Document]) -> Score:
@@ -56,7 +69,7 @@ def full_score(task: Task, gold: list[Document], predicted: list[Document]) -> S
     result = score(gold, predicted, [layer])[layer]
     if unseen := sorted(result["per_label"].keys() - task.public_labels()):
         log.info(f"Not learned by the model, so never predicted: {', '.join(unseen)}.")
-    if not isinstance(task, Spans):
+    if not isinstance(task, Spans) or layer == "relations":
         return result
     metric = task.select_by if task.select_by.startswith("seqeval") else "seqeval_micro"
     return result | {

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from eventjax.document import Document, map_sentences, sentences_of
+from eventjax.document import Document
 from eventjax.encoders.encoder import Encoder
-from eventjax.errors import UserError
 from eventjax.features.featuriser import Featuriser
-from eventjax.packing.documents import MAX_DOCUMENT_TOKENS, pack_documents
+from eventjax.packing.documents import check_size, pack_documents
 from eventjax.packing.rows import Batch, Layout, Packing, Shapes, firsts, pack
 from eventjax.tasks.task import Arrays, Outputs, Task
 
@@ -26,15 +26,14 @@ class Examples:
     ) -> None:
         """With `gold`, the batches have targets."""
         self.documents, self.task, self.gold = documents, task, gold
-        groups = [
-            task.examples(s) if gold or task.selects(s) else [] for s in sentences_of(documents)
-        ]
+        self._units = [task.units(document) for document in documents]
+        units = (unit for own in self._units for unit in own)
+        groups = [task.examples(unit) if gold or task.selects(unit) else [] for unit in units]
         self._counts, self.items = list(map(len, groups)), [x for group in groups for x in group]
         self._by_document = encoder is not None and encoder.reads_documents
         arrays = task.inputs(self.items) if self.items else Task.inputs(task, [])
-        self._arrays = (
-            Arrays(*map(dict.__or__, arrays, task.targets(self.items))) if gold else arrays
-        )
+        targets = task.targets(self.items) if gold and self.items else Arrays({}, {})
+        self._arrays = Arrays(*map(dict.__or__, arrays, targets))
         self.lengths = arrays.per_example["lengths"]
         self._firsts = firsts(self.lengths)
 
@@ -58,11 +57,8 @@ class Examples:
         sizes = [len(document.sentences) for document in self.documents]
         owners = np.arange(len(sizes)).repeat(sizes).repeat(self._counts)
         tokens = np.bincount(owners, self.lengths, minlength=1).astype(int)
-        if tokens.max() > MAX_DOCUMENT_TOKENS:
-            raise UserError(
-                f"Document {self.documents[tokens.argmax()].id!r} has {tokens.max():,} tokens, and "
-                f"this model reads at most {MAX_DOCUMENT_TOKENS:,} at once. Split it."
-            )
+        if len(owners):
+            check_size(self.documents[tokens.argmax()].id, tokens.max())
         self._arrays.per_example.update(documents=owners + 1, numbers=np.arange(len(owners)) + 1)
 
     def pack(self, shapes: Shapes, rng: np.random.Generator | None = None) -> list[Packing]:
@@ -99,6 +95,9 @@ class Examples:
     def annotate(self, outputs: Outputs) -> list[Document]:
         """Copies of the documents, with the task's layer made from the outputs."""
         predictions, counts = iter(self.task.decode(self.items, outputs)), iter(self._counts)
-        return map_sentences(
-            self.documents, lambda s: self.task.annotate(s, list(islice(predictions, next(counts))))
-        )
+
+        def annotated(unit: Any) -> Any:
+            return self.task.annotate(unit, list(islice(predictions, next(counts))))
+
+        found = zip(self.documents, self._units, strict=True)
+        return [self.task.with_units(d, list(map(annotated, units))) for d, units in found]

@@ -24,7 +24,7 @@ from eventjax.model.network import Network
 from eventjax.model.predictor import Predictor, Stage
 from eventjax.packing.rows import Batch, Layout, Packing, Shapes
 from eventjax.tasks.task import Outputs, Task
-from eventjax.workdir import FINDER, MANIFEST, WEIGHTS
+from eventjax.workdir import MANIFEST, WEIGHTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,13 +107,18 @@ class Model(Predictor):
         return [list(map(of, document.sentences)) for document in documents]
 
     def write(self, folder: Path) -> None:
-        if self.finder:  # it shares the pretrained parts
-            self.finder._write_network(folder / FINDER)
+        if self.finder and self.finder.featuriser is self.featuriser:
+            self.finder._write_network(folder / self.finder.config["task"])
+        elif self.finder:
+            self.finder.write(folder / self.finder.config["task"])
         self._write_network(folder, **self.featuriser.save(folder))
 
     def _write_network(self, folder: Path, **features: Any) -> None:
         fields = {"tasks": self.learned, "temperatures": self.temperatures, **features}
-        fields |= {"settings": self.config.resolved, "finder": self.finder is not None}
+        fields |= {
+            "settings": self.config.resolved,
+            "finder": self.finder and self.finder.config["task"],
+        }
         if self.weights is not None:
             save_arrays(folder / WEIGHTS, flatten_dict(jax.device_get(self.weights), sep="/"))
         workdirs.write_record(folder / MANIFEST, **fields)
@@ -124,18 +129,23 @@ class Model(Predictor):
         manifest = workdirs.read_record(folder / MANIFEST)
         if not (folder / WEIGHTS).exists():
             raise UserError(f"{folder.parent} has no weights yet. Let it train for a whole epoch.")
-        if featuriser is None:
+        if featuriser is None or "vocabularies" in manifest:
             settings = build_features(config, build_tasks(config))
             featuriser = Featuriser.load(settings, folder, manifest)
         model, finder = cls.build(config, featuriser, manifest["tasks"]), None
         if manifest["finder"]:
-            settings = workdirs.read_record(folder / FINDER / MANIFEST)["settings"]
-            finder = cls.read(folder / FINDER, Config(settings, config.allowed), featuriser)
+            finder = cls.read_finder(folder / manifest["finder"], featuriser)
         weights = unflatten_dict(load_arrays(folder / WEIGHTS), sep="/")
         weights = migrations.upgrade_weights(weights, next(iter(model.tasks)))
         config.resolved = manifest["settings"] | config.resolved  # with those of its training
         model = replace(model, temperatures=manifest["temperatures"], finder=finder)
         return model.with_weights(weights)
+
+    @classmethod
+    def read_finder(cls, folder: Path, featuriser: Featuriser | None = None) -> "Model":
+        """It shares its owner's featuriser, unless it was saved with its own."""
+        settings = workdirs.read_record(folder / MANIFEST)["settings"]
+        return cls.read(folder, Config(settings, allowed=()), featuriser)
 
 
 def _compile(network: Network, devices: Devices) -> dict[bool, Callable]:

@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
 from eventjax import workdir as workdirs
-from eventjax.document import Document, Sentence, check_lengths, map_sentences, mark_predicted
+from eventjax.document import Document, Sentence, check_lengths, mark_predicted
 from eventjax.errors import UserError
 from eventjax.model_folder import new_model
 from eventjax.scoring.threshold import at_least
@@ -43,7 +42,8 @@ class Predictor(ABC):
     @property
     def layers(self) -> dict[str, Task]:
         """Those that it predicts, in order, each with the task that completes it."""
-        return {stage.task.layer: stage.task for stage in in_order(self.stages())}
+        tasks = [stage.task for stage in in_order(self.stages())]
+        return {t.layer: t for t in tasks} | {t.layer: t for t in tasks if t.stage == 0}
 
     def predict(
         self,
@@ -65,8 +65,7 @@ class Predictor(ABC):
             if layers is None or task.layer in layers:
                 documents = mark_predicted(label_visible(run, task.layer, documents), task.layer)
                 if min_score:
-                    sure = partial(at_least, min_score, layer=task.layer)
-                    documents = map_sentences(documents, sure)
+                    documents = [at_least(min_score, d, task.layer) for d in documents]
         return documents
 
 
@@ -75,7 +74,7 @@ class Chain(Predictor):
 
     def __init__(self, models: Iterable[Predictor]) -> None:
         self.models = list(models)
-        names = [stage.task.name for stage in self.stages()]
+        names = [stage.task.layer for stage in self.stages() if stage.task.stage == 0]
         if twice := [name for name in names if names.count(name) > 1]:
             raise UserError(
                 f"Two of the models predict {twice[-1]}, and one would replace the other's. "
@@ -101,7 +100,7 @@ def in_order(stages: list[Stage]) -> list[Stage]:
     except CycleError as error:
         circle = " needs ".join(error.args[1])
         raise UserError(f"No task can go first: {circle}. Train one without that input.") from None
-    return sorted(stages, key=lambda s: (order.index(s.task.layer), not s.task.finds_anchors))
+    return sorted(stages, key=lambda s: (order.index(s.task.layer), s.task.stage))
 
 
 def _document(item: Text, id: str) -> Document:

@@ -5,10 +5,19 @@ from collections import defaultdict
 
 import numpy as np
 
+from eventjax.errors import UserError
 from eventjax.packing.rows import Packing, Shapes, slots
 
 MAX_DOCUMENT_TOKENS = 50_000
 TRIES = 4  # documents that may fail to fit before a device's rows count as full
+
+
+def check_size(id: str, tokens: int) -> None:
+    if tokens > MAX_DOCUMENT_TOKENS:
+        raise UserError(
+            f"Document {id!r} has {tokens:,} tokens, and this model reads at most "
+            f"{MAX_DOCUMENT_TOKENS:,} at once. Split it into documents."
+        )
 
 
 def most_documents(rows: int) -> int:

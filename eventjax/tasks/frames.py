@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from eventjax.components import Count
 from eventjax.document import Document, Frame, Sentence, Span, map_sentences, sentences_of
 from eventjax.errors import UserError
 from eventjax.scoring.predicates import predicates
-from eventjax.tasks.spans import Spans
-from eventjax.tasks.task import Arrays, Example
+from eventjax.tasks.spans import AnchoredSpans, Spans
+from eventjax.tasks.task import Example
+from eventjax.text.tags import shared_span
 
 # He et al.'s (2017) two layers, which find predicates for a role model.
 DETECTOR = {
@@ -31,29 +30,24 @@ DETECTOR = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Frames(Spans):
+class Frames(AnchoredSpans):
     """One example for each predicate."""
 
     predicate_epochs: Count = 12
 
-    layer, head, needs = "frames", "arguments", ("triggers",)
+    layer, needs = "frames", ("triggers",)
 
     def examples(self, sentence: Sentence) -> list[Example]:
         return [Example(sentence, f.arguments, f.predicate) for f in sentence.frames or ()]
 
-    def inputs(self, examples: list[Example]) -> Arrays:
-        arrays, places = super().inputs(examples), np.array([e.anchor for e in examples], int)
-        lengths = arrays.per_example["lengths"]
-        if (outside := (places < 0) | (places >= lengths)).any():
-            raise UserError(
-                f"The predicate {places[outside][0]} is outside its sentence of "
-                f"{lengths[outside][0]} tokens. A predicate is a token's index, from 0."
-            )
-        return arrays._replace(per_example={"lengths": lengths, "predicates": places})
+    def anchor(self, example: Example) -> Span:
+        return shared_span(example.anchor, example.anchor + 1)
 
     def annotate(self, sentence: Sentence, predictions: list[list[Span]]) -> Sentence:
         found = zip(sentence.frames or (), predictions, strict=True)
-        frames = [Frame(f.predicate, arguments, f.lemma, f.score) for f, arguments in found]
+        frames = [
+            Frame(f.predicate, spans, f.lemma, f.score, f.trigger, f.sense) for f, spans in found
+        ]
         return replace(sentence, frames=sentence.frames and frames)
 
     def prepare(self, documents: list[Document]) -> list[Document]:
@@ -85,7 +79,7 @@ class Predicates(Spans):
 
     of_events: bool | None = None  # whether the training frames lay on triggers, and nowhere else
 
-    name, layer, needs, finds_anchors = "predicates", "frames", ("triggers",), True
+    name, layer, needs, stage = "predicates", "frames", ("triggers",), -1
     scored_as = "triggers"
 
     def survey(self, train: list[Document]) -> dict[str, Any]:

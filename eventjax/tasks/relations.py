@@ -6,20 +6,47 @@ class is a label and a direction: "Cause-Effect >" if the head comes first, else
 
 import random
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Annotated, Any
 
 import numpy as np
 
-from eventjax.components import OptionalSize, Range, Seed
+from eventjax.components import Count, OptionalSize, Range, Seed
 from eventjax.document import Document, Relation, Sentence, Span, map_sentences, sentences_of
 from eventjax.packing.rows import ranges
 from eventjax.scoring.relations import gold_for_relation
+from eventjax.tasks.ends import (
+    SPAN_LAYERS,
+    is_proposed,
+    is_related,
+    layers_of_ends,
+    offered_pairs,
+    product,
+)
 from eventjax.tasks.task import Arrays, Example, Outputs, Task
 from eventjax.text.candidates import candidate_pairs
 from eventjax.text.pairs import OTHER, UNLABELLED
 
 MARGIN = 40  # tokens read beyond a pair: a long sentence's many pairs then cost linear time
+
+# The tagger that finds a pair's ends in raw text.
+FINDER = {
+    "task": "ends",
+    "layers": 1,
+    "direction": "both",
+    "prior_bias": True,
+    "dropout": 0.3,
+    "input_dropout": 0.4,
+    "word_dropout": 0.05,
+    "averaging": 0.995,
+    "batch_tokens": 800,
+    "learning_rate": 4e-3,
+    "patience": 4,
+    "tune_recall": True,
+    "select_by": "f1",
+}
 
 Bounds = tuple[int, int]
 
@@ -34,28 +61,49 @@ class Relations(Task):
     relation: str = ""
     max_gap: Annotated[int, Range(1, 101)] = 8
     negatives: Annotated[float, Range(0, 100)] = 0.0
+    end_epochs: Count = 15
     seed: Seed = 0
+    end_layers: list[str] | None = None  # None in a model that takes pairs of words alone
 
-    layer, head, proposes = "relations", "marked_pair", True
+    layer, head, needs, proposes = "relations", "marked_pair", SPAN_LAYERS, True
+
+    def finder(self, fields: Mapping[str, Any]) -> dict[str, Any] | None:
+        sizes = {"hidden": min(100, fields.get("hidden", 100)), "epochs": self.end_epochs}
+        return FINDER | sizes | {"relation": self.relation} if self.end_epochs else None
+
+    def pairs(self, sentence: Sentence) -> list[Relation]:
+        """The given pairs, and then any candidates, which in gold are Other.
+
+        Candidates are pairs of the sentence's entities or triggers, or else of its words. Where a
+        corpus's relations lay on such spans, it listed only the related pairs, and the rest join.
+        """
+        given, layers = sentence.relations, self.end_layers
+        if given is not None and not layers:
+            return given
+        found = None if layers is None else offered_pairs(sentence, layers)
+        if found is None:
+            found = list(candidate_pairs(sentence.tokens, self.max_gap) if given is None else ())
+        known = set(map(_bounds, given or ()))
+        return [
+            *(given or ()),
+            *(replace(p, label=OTHER) for p in found if _bounds(p) not in known),
+        ]
 
     def gold(self, documents: list[Document]) -> list[Document]:
         return gold_for_relation(documents, self.relation)
 
     def survey(self, train: list[Document]) -> dict[str, Any]:
         counts = Counter(_class_of(r) for s in sentences_of(train) for r in s.relations or ())
-        return {
-            "labels": {name: counts[name] for name in (OTHER, *sorted(counts.keys() - {OTHER}))}
-        }
+        labels = {name: counts[name] for name in (OTHER, *sorted(counts.keys() - {OTHER}))}
+        return {"labels": labels, "end_layers": layers_of_ends(train)}
 
     def public_labels(self) -> set[str]:
         return {name if name == OTHER else name[:-2] for name in self.labels}
 
     def examples(self, sentence: Sentence) -> list[Example]:
-        """The given pairs, or candidates if the sentence has no such layer."""
-        pairs = sentence.relations
         return [
             Example(sentence, (_class_of(pair), pair.weight if pair.label else 0), _in_order(pair))
-            for pair in (candidate_pairs(sentence.tokens, self.max_gap) if pairs is None else pairs)
+            for pair in self.pairs(sentence)
         ]
 
     def parts(self, example: Example) -> list[Bounds]:
@@ -97,20 +145,25 @@ class Relations(Task):
         return relations
 
     def annotate(self, sentence: Sentence, predictions: list[Relation]) -> Sentence:
-        if sentence.relations is None:
-            predictions = [candidate for candidate in predictions if candidate.label != OTHER]
-        return replace(sentence, relations=predictions)
+        """A given pair stays whatever its label, and any other only if it is related."""
+        kept = []
+        for pair, found in zip_longest(sentence.relations or (), predictions):
+            if pair and not is_proposed(pair):
+                kept.append(found)
+            elif is_related(found):
+                kept.append(replace(found, score=product(found, found.head, found.tail)))
+        return replace(sentence, relations=kept)
 
     def augment(self, train: list[Document]) -> list[Document]:
-        """Adds as Other, on average, `negatives` candidates to each sentence with a relation.
+        """Adds as Other, on average, `negatives` pairs of words to each sentence with a relation.
 
-        Without them a model meets only pairs that a person chose, and on raw text links any two
-        words that stand near a cue such as "caused".
+        Without them a model meets only pairs that a person chose, and links any two spans that
+        stand near a cue such as "caused".
         """
         generator = random.Random(self.seed)
 
         def extended(sentence: Sentence) -> Sentence:
-            related = [pair for pair in sentence.relations or () if _class_of(pair) != OTHER]
+            related = list(filter(is_related, sentence.relations or ()))
             if not related:
                 return sentence
             unmarked = [
@@ -155,6 +208,10 @@ class ThreePartRelations(Relations):
 
 def _in_order(pair: Relation) -> tuple[Span, Span]:
     return (pair.head, pair.tail) if _is_forward(pair) else (pair.tail, pair.head)
+
+
+def _bounds(pair: Relation) -> tuple[Bounds, ...]:
+    return tuple((end.start, end.end) for end in _in_order(pair))
 
 
 def _is_forward(pair: Relation) -> bool:

@@ -1,7 +1,7 @@
 """What a model asks of a task."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -39,7 +39,9 @@ class Task:
     layer: ClassVar[str]  # the layer that it gives
     head: ClassVar[str] = "tags"  # a built-in name, or module:Name
     needs: ClassVar[tuple[str, ...]] = ()  # layers that it builds on, so that their models go first
-    finds_anchors: ClassVar[bool] = False  # whether another task is to complete its layer
+    stage: ClassVar[int] = 0  # among a layer's tasks: -1 finds its anchors, 1 adds to its items
+    optional: ClassVar[bool] = False  # whether it is dropped where the data has nothing for it
+    takes_anchors: ClassVar[bool] = True  # whether it keeps those that a sentence gives
     proposes: ClassVar[bool] = False  # whether it labels given anchors, and also finds its own
 
     @property
@@ -54,6 +56,24 @@ class Task:
     def survey(self, train: list[Document]) -> dict[str, Any]:
         """Its `labels`, and any other field that follows from the training data, as JSON."""
         raise NotImplementedError
+
+    def head_arguments(self) -> dict[str, Any]:
+        """What its head is told of it."""
+        return {"label_counts": tuple(self.labels.values())}
+
+    def has_gold(self, documents: list[Document]) -> bool:
+        return any(self.score([document], [document])["support"] for document in documents)
+
+    def further_gold(self, sentence: Sentence) -> Any:
+        """What it learns from besides its layer's bounds and labels, for a run to know its data."""
+        return None
+
+    def units(self, document: Document) -> list[Any]:
+        """What `examples` and `annotate` are called on."""
+        return document.sentences
+
+    def with_units(self, document: Document, units: list[Any]) -> Document:
+        return replace(document, sentences=units)
 
     def examples(self, sentence: Sentence) -> list[Example]:
         raise NotImplementedError

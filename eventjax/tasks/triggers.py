@@ -36,7 +36,7 @@ class Triggers(Spans):
         if spans and self.drop_punctuation:
             kept = self.shown(sentence)
             spans = [replace(s, start=kept[s.start], end=kept[s.end - 1] + 1) for s in spans]
-        return replace(sentence, triggers=spans)
+        return super().annotate(sentence, [spans])
 
     def shown(self, sentence: Sentence) -> Sequence[int]:
         """The tokens that the network sees."""

@@ -17,6 +17,7 @@ class Data:
     label_column: str = ""
     train_share: Annotated[float, Range(1e-6, 1.000001)] = 1.0
     seed: Seed = 0
+    layer: str = ""
 
     def load(self, documents: Any = None) -> Splits:
         """One corpus, a mixture of several, or the documents that a program gives in its place."""
@@ -30,9 +31,8 @@ class Data:
             )
         mixture = Splits([], [], [])
         for corpus, times in zip(names if documents is None else [documents], repeats, strict=True):
-            splits = load_splits(
-                corpus, self.seed, self.format, self.label_column, self.train_share
-            )
+            reading = self.format, self.label_column, self.train_share
+            splits = load_splits(corpus, self.seed, *reading)  # LAYER
             mixture.train += splits.train * int(times)
             mixture.dev += splits.dev
             mixture.test += splits.test

@@ -12,6 +12,7 @@ from eventjax import workdir as workdirs
 from eventjax.components import Config, Range, Seed
 from eventjax.corpora.splits import Splits
 from eventjax.document import Document, sentences_of
+from eventjax.errors import UserError
 from eventjax.features.featuriser import FeatureSettings, Featuriser
 from eventjax.layers.compute import Compute
 from eventjax.model.assembly import build_features, build_network, build_tasks
@@ -49,6 +50,8 @@ class NetworkRecipe(Recipe):
         self.config, self.tasks = config, build_tasks(config)
         self.features, self.training = build_features(config, self.tasks), config.build(Training)
         build_network(config, self.tasks, Featuriser(self.features, {}), Compute())
+        if self.features.entities and any(task.layer == "entities" for task in self.tasks.values()):
+            raise UserError("A model cannot read the entities that it is to find. Unset entities.")
 
     def fit(self, splits: Splits, workdir: Path, owner: Start | None = None) -> Outcome:
         """`owner` is the run whose finder this is, which lends its featuriser and saves both."""
@@ -59,12 +62,11 @@ class NetworkRecipe(Recipe):
         else:
             model, source = self._start(gold, splits, workdir)
 
-        if finder := self._finder():  # first, so that a run that is stopped early reads raw text
-            log.info(f"Learning to find {finder.config['task']}.")
-            found: Any = finder.fit(splits, workdir / workdirs.FINDER, Start(model, source))
+        # A finder is first, so that a run that is stopped early can read raw text.
+        lent = None if self.features.doc2vec else Start(model, source)
+        if found := fit_finder(self, splits, workdir, lent):
             model = replace(model, finder=found.model)
             stopping = stopping.after(found.history[-1]["seconds"])
-            log.info(f"Learning {self.config['task']}.")
 
         loader, step = self.loader_and_step(model, gold)
         weights = initial_weights(model.network, loader.example_batches, seed)
@@ -104,12 +106,14 @@ class NetworkRecipe(Recipe):
         hosts.require_same((model.featuriser.vocabularies, model.learned), "vocabulary")
         if transformer := model.featuriser.transformer:  # all at once: every seed shares its cache
             read = list(sentences_of(splits.train + splits.dev + splits.test))
-            read += [x.sentence for t in model.tasks.values() for s in read for x in t.examples(s)]
+            for task in model.tasks.values():
+                units = (u for part in vars(splits).values() for d in part for u in task.units(d))
+                read += [example.sentence for unit in units for example in task.examples(unit)]
             transformer.prepare([sentence.tokens for sentence in read])
         return Start(model, source)
 
     def survey(self, gold: dict[str, Gold]) -> dict[str, Any]:
-        return {name: task.survey(gold[name].train) for name, task in self.tasks.items()}
+        return {name: self.tasks[name].survey(part.train) for name, part in gold.items()}
 
     def new_model(self, gold: dict[str, Gold], earlier: Featuriser | None = None) -> Model:
         """With the vocabularies and labels of the training data, and no weights."""
@@ -126,12 +130,21 @@ class NetworkRecipe(Recipe):
         loader = DataLoader(sources, devices, training.batch_tokens, training.seed)
         return loader, TrainStep(model.network, devices, training.optimisation, loader.steps)
 
-    def _finder(self) -> "NetworkRecipe | None":
-        """The recipe for a model that finds anchors which none of this one's tasks do."""
-        for task in self.tasks.values():
-            fields = task.finder(self.config.resolved)
-            if fields and fields["task"] not in self.tasks:
-                shared = {name: self.config[name] for name in ("seed", "save_minutes")}
-                shared["max_minutes"] = FINDER_SHARE * self.config["max_minutes"]
-                return NetworkRecipe(Config(fields | shared))
-        return None
+
+def fit_finder(recipe: Recipe, splits: Splits, workdir: Path, owner: Start | None = None) -> Any:
+    """The outcome of a model that finds anchors which none of the recipe's own tasks do.
+
+    With no `owner` to lend it a featuriser, it learns words of its own.
+    """
+    settings = {"save_minutes": 5.0, "max_minutes": 0.0} | recipe.config.resolved
+    for task in recipe.tasks.values():
+        if (fields := task.finder(settings)) and fields["task"] not in recipe.tasks:
+            fields |= {name: settings[name] for name in ("seed", "save_minutes")}
+            fields["max_minutes"] = FINDER_SHARE * settings["max_minutes"]
+            home = workdir / fields["task"]
+            home.mkdir(exist_ok=True)
+            log.info(f"Learning to find {fields['task']}.")
+            outcome = NetworkRecipe(Config(fields)).fit(splits, home, owner)
+            log.info(f"Learning {settings['task']}.")
+            return outcome
+    return None

@@ -5,13 +5,14 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from eventjax import workdir as workdirs
 from eventjax.components import Config
 from eventjax.corpora.splits import Splits
-from eventjax.document import SENTENCE_LAYERS, Document, count_sentences
+from eventjax.document import SENTENCE_LAYERS, Document, count_sentences, sentences_of
 from eventjax.errors import UserError
 from eventjax.features.word_vectors import VectorSettings
 from eventjax.fingerprints import code_fingerprint, fingerprint
@@ -53,6 +54,7 @@ class Recipe(ABC):
         return {
             name: Gold(*(_annotated(getattr(splits, s), task, s, data) for s in Gold._fields))
             for name, task in self.tasks.items()
+            if not task.optional or task.has_gold(splits.train)
         }
 
     def fingerprints(self, gold: dict[str, Gold]) -> dict[str, str]:
@@ -65,9 +67,19 @@ class Recipe(ABC):
             for holder in (document, *document.sentences)
             for layer in ("tokens", self.tasks[name].layer, *features)
         )
+        further = [
+            found
+            for name, (train, dev) in gold.items()
+            for sentence in sentences_of(train + dev)
+            if (found := self.tasks[name].further_gold(sentence)) is not None
+        ]
         modules = map(inspect.getmodule, self.config.outside.values())
         code = code_fingerprint(getattr(module, "__file__", None) for module in modules)
-        return {"data": fingerprint(annotation), "code": code, **self.features.fingerprints()}
+        return {
+            "data": fingerprint(chain(annotation, further)),
+            "code": code,
+            **self.features.fingerprints(),
+        }
 
     def claim(self, workdir: Path, gold: dict[str, Gold]) -> bool:
         """Records the run, unless the workdir holds another. Returns whether this one resumes."""
@@ -85,7 +97,7 @@ def _annotated(documents: list[Document], task: Task, split: str, data: str) -> 
         ]
     else:
         kept = [document for document in documents if getattr(document, layer) is not None]
-    if not any(task.score([document], [document])["support"] for document in kept):
+    if not (task.optional or task.has_gold(kept)):
         wanted = f"{getattr(task, 'relation', '')} {layer}".lstrip()
         raise UserError(
             f"The {split} split of {data} has no {wanted}, which this config learns. "

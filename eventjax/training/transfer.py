@@ -66,6 +66,8 @@ def copy_weights(source: Model, target: Model, fresh: Any) -> Any:
     old = flatten_dict(jax.device_get(source.weights))
     new = {path: np.array(weights) for path, weights in flatten_dict(fresh).items()}
     for path, weights in new.items():
+        if path not in old:  # an optional task's head
+            continue
         # A vocabulary only grows at its end, so the ids that both have mean the same.
         before = [
             list(range(min(sizes))) for sizes in zip(old[path].shape, weights.shape, strict=True)

@@ -101,7 +101,10 @@ class Bootstrapping(Recipe):
                 return Round(len(done), done[-1].scores)
             # No word joins a network's vocabulary: weights of a new shape would be compiled anew.
             epochs = min(EPOCHS, self.config.resolved.get("epochs", EPOCHS))
-            classifier = self._classifier(init_from=str(best), epochs=epochs, min_count=2**31)
+            changes = {"init_from": str(best), "epochs": epochs, "min_count": 2**31}
+            if not self.config.resolved.get("doc2vec"):  # its finder goes on from the best one too
+                changes["end_epochs"] = min(1, self.config["end_epochs"])
+            classifier = self._classifier(**changes)
             workdirs.claim(
                 home, classifier.config, {}
             )  # or the vectors would be a stranger's files

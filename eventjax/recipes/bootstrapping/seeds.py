@@ -5,15 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from eventjax.document import Document, Relation, Span, sentences_of
 from eventjax.recipes.bootstrapping.pool import Candidate, Pool
-from eventjax.text.pairs import OTHER, UNLABELLED
+from eventjax.tasks.ends import is_related as is_related
 
 Phrase = tuple[str, ...]  # in lower case
 Words = tuple[Phrase, Phrase]  # a head and a tail: in Cause-Effect, the cause and the effect
 Seeds = dict[Words, str]  # each with its label
-
-
-def is_related(relation: Relation) -> bool:
-    return relation.label not in (OTHER, UNLABELLED)
 
 
 def related(documents: list[Document]) -> Iterator[tuple[list[str], Relation]]:

@@ -24,16 +24,12 @@ from eventjax.recipes.classical.recipe import ClassicalRecipe
 from eventjax.recipes.classical.tfidf import Tfidf
 from eventjax.scoring.documents import has_layer
 from eventjax.scoring.labels import score_labels
-from eventjax.tasks.task import Task
+from eventjax.tasks.labels import Labels
 from eventjax.training.recipe import Outcome
 
 log = logging.getLogger(__name__)
 
 COMPONENTS = 25, 100  # the sizes to which the mean word vector is reduced
-
-
-class Labels(Task):
-    layer = "labels"
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,11 @@ class DocumentTypes(Predictor):
         features = self.vectoriser.encode(_texts(documents, self.config["lowercase"]))
         chosen = self.decision(self.classifier.scores(features))
         return [
-            replace(document, labels=sorted(self.labels[index] for index in np.flatnonzero(row)))
+            replace(
+                document,
+                labels=sorted(self.labels[index] for index in np.flatnonzero(row)),
+                label_scores=None,
+            )
             for document, row in zip(documents, chosen, strict=True)
         ]
 
@@ -85,7 +85,7 @@ class DocumentTypesRecipe(ClassicalRecipe):
         super().__init__(config, config.build(Labels))
         self.features, self.validation = config.build(VectorSettings), config.build(CrossValidation)
 
-    def solve(self, train: list[Document], splits: Splits) -> Outcome:
+    def solve(self, train: list[Document], splits: Splits, workdir: Path) -> Outcome:
         candidates = list(self._candidates(train))
         best, trial = max(candidates, key=lambda candidate: candidate[1].f1)
         log.info(f"Keeping {_name(best, trial)} ({trial.estimator}, {trial.decision}).")

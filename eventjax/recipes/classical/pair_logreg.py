@@ -16,10 +16,13 @@ from eventjax.document import Document, map_sentences, sentences_of
 from eventjax.errors import UserError
 from eventjax.features.arrays import load_arrays, save_arrays, unit_length
 from eventjax.features.doc2vec import Doc2Vec
+from eventjax.model.model import Model
 from eventjax.model.predictor import Predictor, Stage
 from eventjax.recipes.classical.recipe import ClassicalRecipe
+from eventjax.tasks.ends import layers_of_ends
 from eventjax.tasks.relations import ThreePartRelations
 from eventjax.tasks.task import Example
+from eventjax.training.fit import fit_finder
 from eventjax.training.recipe import Outcome
 
 C = 0.3  # the inverse of the penalty on the weights
@@ -34,9 +37,10 @@ class PairLogreg(Predictor):
     doc2vec: Doc2Vec
     weights: np.ndarray  # [features, classes]
     biases: np.ndarray  # [classes]
+    finder: Any = None  # a network that finds the ends of pairs
 
     def stages(self) -> list[Stage]:
-        return [Stage(self.task, self._label)]
+        return [*(self.finder.stages() if self.finder else ()), Stage(self.task, self._label)]
 
     def _label(self, documents: list[Document]) -> list[Document]:
         groups = [self.task.examples(sentence) for sentence in sentences_of(documents)]
@@ -54,13 +58,24 @@ class PairLogreg(Predictor):
     def write(self, folder: Path) -> None:
         self.doc2vec.save(folder)
         save_arrays(folder / workdirs.WEIGHTS, {"weights": self.weights, "biases": self.biases})
-        fields = {"settings": self.config.resolved, "classes": list(self.task.labels)}
+        fields: dict[str, Any] = {
+            "settings": self.config.resolved,
+            "classes": list(self.task.labels),
+        }
+        fields |= {"end_layers": self.task.end_layers, "finder": self.finder and "ends"}
+        if self.finder:
+            self.finder.write(folder / "ends")
         workdirs.write_record(folder / workdirs.MANIFEST, **fields)
 
     @classmethod
     def read(cls, folder: Path, config: Config, manifest: dict[str, Any]) -> Self:
         task = replace(PairLogregRecipe(config).task, labels=dict.fromkeys(manifest["classes"], 0))
-        return cls(config, task, Doc2Vec.load(folder), **load_arrays(folder / workdirs.WEIGHTS))
+        task, arrays = (
+            replace(task, end_layers=manifest.get("end_layers")),
+            load_arrays(folder / workdirs.WEIGHTS),
+        )
+        finder = Model.read_finder(folder / "ends") if manifest.get("finder") else None
+        return cls(config, task, Doc2Vec.load(folder), **arrays, finder=finder)
 
 
 class PairLogregRecipe(ClassicalRecipe):
@@ -73,10 +88,11 @@ class PairLogregRecipe(ClassicalRecipe):
         if not config["doc2vec"]:
             raise UserError("doc2vec is 0, but pair_logreg reads nothing else. Set it to 100.")
 
-    def solve(self, train: list[Document], splits: Splits) -> Outcome:
+    def solve(self, train: list[Document], splits: Splits, workdir: Path) -> Outcome:
         from sklearn.linear_model import LogisticRegression
 
-        sentences = list(sentences_of(self.task.augment(train)))
+        task = replace(self.task, end_layers=layers_of_ends(train))
+        sentences = list(sentences_of(task.augment(train)))
         pairs = [pair for sentence in sentences for pair in self.task.examples(sentence)]
         classes, truth = np.unique([pair.gold[0] for pair in pairs], return_inverse=True)
         if len(classes) < 2:
@@ -93,8 +109,11 @@ class PairLogregRecipe(ClassicalRecipe):
         weights, biases = fitted.coef_, fitted.intercept_
         if len(classes) == 2:  # scikit-learn then leaves out the first class, whose logit is zero
             weights, biases = np.insert(weights, 0, 0, axis=0), np.insert(biases, 0, 0)
-        task = replace(self.task, labels=dict.fromkeys(classes.tolist(), 0))
-        return Outcome(PairLogreg(self.config, task, doc2vec, weights.T, biases))
+        task = replace(task, labels=dict.fromkeys(classes.tolist(), 0))
+        found = fit_finder(self, splits, workdir)
+        return Outcome(
+            PairLogreg(self.config, task, doc2vec, weights.T, biases, found and found.model)
+        )
 
 
 def _encode(

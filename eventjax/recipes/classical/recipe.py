@@ -28,7 +28,7 @@ class ClassicalRecipe(Recipe):
             )
 
     @abstractmethod
-    def solve(self, train: list[Document], splits: Splits) -> Outcome: ...
+    def solve(self, train: list[Document], splits: Splits, workdir: Path) -> Outcome: ...
 
     def fit(self, splits: Splits, workdir: Path) -> Outcome:
         from sklearn.exceptions import ConvergenceWarning
@@ -43,7 +43,7 @@ class ClassicalRecipe(Recipe):
         # On matrices this small, threads only cost time and make the sums depend on the machine. A
         # candidate that does not converge is judged by its score, like any other.
         with threadpool_limits(1), catch_warnings(action="ignore", category=ConvergenceWarning):
-            outcome = self.solve(gold[self.config["task"]].train, splits)
+            outcome = self.solve(gold[self.config["task"]].train, splits, workdir)
         record.parent.mkdir(exist_ok=True)
         workdirs.write_json(record, outcome.details)
         outcome.model.write(folder)

@@ -1,0 +1,27 @@
+"""The labels of a sentence or a document, with their probabilities: a BiLSTM with attention.
+
+For a few hundred long documents, `doc_types` is likely to do better.
+
+    eventjax --config labels --config.data=FOLDER --config.vectors=glove-wiki-gigaword-300
+"""
+
+from eventjax.config import defaults
+
+
+def get_config():
+    return defaults(
+        task="labels",
+        layers=1,
+        direction="both",
+        characters=32,
+        dropout=0.3,
+        input_dropout=0.4,
+        word_dropout=0.05,
+        weight_decay=0.05,
+        averaging=0.995,
+        batch_tokens=800,
+        learning_rate=2e-3,
+        patience=6,
+        tune_recall=True,
+        select_by="f1",
+    )
