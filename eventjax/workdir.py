@@ -40,7 +40,7 @@ _FREE = {
     ),
     "precision",
 }
-_PATHS = {"data", "format", "label_column", "vectors", "encoder", "encoder_layers", "pool"}
+_PATHS = {"data", "format", "label_column", "layer", "vectors", "encoder", "encoder_layers", "pool"}
 
 _publish: ContextVar[Callable[[], None]] = ContextVar("publish", default=lambda: None)
 

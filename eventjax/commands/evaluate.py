@@ -4,6 +4,7 @@ import argparse
 
 from eventjax.commands import gold as gold_file
 from eventjax.commands import options
+from eventjax.corpora.placement import usual_layer
 from eventjax.errors import UserError
 from eventjax.model.evaluation import evaluate
 from eventjax.reports.tables import print_scores
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     chain = options.load_models(arguments)
+    arguments.layer = arguments.layer or usual_layer([task.name for task in chain.layers.values()])
     gold = gold_file.read(arguments.file, arguments)
     if not (scores := evaluate(chain, gold, arguments.min_score)):
         layers = " or ".join(chain.layers)

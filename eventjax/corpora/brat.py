@@ -102,9 +102,19 @@ def read(source: Source) -> list[Document]:
         marked = [(mention, attributes.get(id, {})) for id, mention in mentions.items()]
         add_attributes(document.sentences, layer, marked)
     links = _links(annotations, source.unread)
-    if links or (list(files) != [".a1"] and not lacks_a1):
+    if links or (list(files) != [".a1"] and not lacks_a1 and _has_relations(source)):
         add_relations(document.sentences, links, source.unread)
     return [document]
+
+
+def _has_relations(source: Source) -> bool:
+    """Whether any document of the folder has an R line. If none has, relations are unannotated."""
+    folder, known = source.path.parent, source.placement.linked
+    if folder not in known:
+        paths = (path for path in folder.iterdir() if split_name(path, BRAT)[1] in BRAT)
+        lines = (line for path in paths if path.is_file() for line in Source.open(path).lines)
+        known[folder] = any(map(_RELATION.match, lines))
+    return known[folder]
 
 
 def _annotation_files(source: Source, name: str, suffix: str) -> dict[str, Source]:

@@ -11,13 +11,13 @@ import re
 
 from eventjax.corpora import headers
 from eventjax.corpora.brief import brief
-from eventjax.corpora.rows import _list, _names, _table, count_other_columns
+from eventjax.corpora.rows import column_names, count_other_columns, parse_list, read_table
 from eventjax.corpora.source import Source
 from eventjax.document import Document, Relation, Sentence, Span
+from eventjax.text.pairs import CAUSE_EFFECT
 from eventjax.text.standoff import cover
 from eventjax.text.tokens import token_offsets
 
-LABEL = "Cause-Effect"
 _PAIRS = "causal_text_w_pairs"
 _TAG = re.compile(r"(</?(?:ARG|SIG)\d+>)")
 
@@ -32,12 +32,12 @@ def read(source: Source) -> list[Document]:
     names = [name.lower() for name in header.names] if header else []
     if header is None or not {"text", _PAIRS} <= set(names):
         raise source.error(1, f"there is no header with the columns text and {_PAIRS}. Add one.")
-    table, texts, pairs = _table(source, header), names.index("text"), names.index(_PAIRS)
+    table, texts, pairs = read_table(source, header), names.index("text"), names.index(_PAIRS)
     counts = [names.index("num_rs")] if "num_rs" in names else []  # the length of the list
     count_other_columns(table, header, {texts, pairs, *counts})
     documents = []
-    for index, name in enumerate(_names(table, header, texts)):
-        text, copies = table.rows[index][texts], _list(table, index, pairs)
+    for index, name in enumerate(column_names(table, header, texts)):
+        text, copies = table.rows[index][texts], parse_list(table, index, pairs)
         offsets = token_offsets(text)
         try:
             relations = [_relation(copy, text, offsets) for copy in copies]
@@ -68,4 +68,4 @@ def _relation(marked: str, text: str, offsets: list[tuple[int, int]]) -> Relatio
         problem = f"{brief(marked)} does not have one <{name}>...</{name}> around words."
         raise ValueError(f"{problem} Mark one cause as ARG0 and one effect as ARG1 in each copy.")
 
-    return Relation(span("ARG0"), span("ARG1"), LABEL)
+    return Relation(span("ARG0"), span("ARG1"), CAUSE_EFFECT)

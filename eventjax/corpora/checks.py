@@ -46,6 +46,8 @@ def _sentence_problems(sentence: Sentence) -> Iterator[str]:
         if not (isinstance(frame.predicate, Integral) and 0 <= frame.predicate < length):
             place = _shown(frame.predicate)
             yield f"predicate {place} lies outside the {length} tokens. Count tokens from 0."
+        if frame.trigger is not None and frame.trigger not in range(len(sentence.triggers or ())):
+            yield f"a frame's trigger is {_shown(frame.trigger)}. Give an index into triggers."
         yield from _list_problems(frame.arguments, Span, "arguments")
         labelled += frame.arguments
     relations = sentence.relations or ()
@@ -62,6 +64,8 @@ def _sentence_problems(sentence: Sentence) -> Iterator[str]:
     for span in labelled:
         if not (isinstance(span.label, str) and span.label):
             yield f"the span at {span.start} has the label {_shown(span.label)}. Give it a name."
+        if not isinstance(span.attributes, dict | None):
+            yield f"the span at {span.start} has attributes {_shown(span.attributes)}. Give a dict."
 
 
 def _list_problems(items: Any, kind: type, name: str) -> Iterator[str]:

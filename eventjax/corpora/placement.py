@@ -5,8 +5,9 @@ Their readers give them as triggers, and the links between them as relations.
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from eventjax.corpora.brief import brief
 from eventjax.corpora.events import Event, add_frames
@@ -22,6 +23,13 @@ CHOICES = ("triggers", "entities", "events")
 Link = tuple[Mention, Mention, str]  # from, to, and the label; an end may have no label
 
 
+def usual_layer(tasks: Collection[str]) -> str:
+    """Where plain spans go for a model of these tasks, unless the user says."""
+    if "arguments" in tasks or "frames" in tasks:
+        return "events"
+    return "entities" if "entities" in tasks and "triggers" not in tasks else "triggers"
+
+
 @dataclass
 class Placement:
     """One is shared by all the files of a corpus. It changes their documents in place."""
@@ -29,6 +37,7 @@ class Placement:
     layer: str = "triggers"
     # The sentences and links of each document that needs the rest of the corpus to be placed.
     waiting: list[tuple[list[Sentence], list[Link]]] = field(default_factory=list)
+    linked: dict[Path, bool] = field(default_factory=dict)  # whether a brat folder has R lines
 
     def __post_init__(self) -> None:
         if self.layer not in CHOICES:

@@ -29,7 +29,7 @@ def holds_lists(source: Source, header: Header) -> bool:
 
 
 def read_texts(source: Source, header: Header, text: int) -> list[Document]:
-    table = _table(source, header)
+    table = read_table(source, header)
     rows = [dict(zip(header.names, row, strict=True)) for row in table.rows]
     if (source.label_column or "").isdigit():
         keys = [header.names[header.tag_column(source) or 0]]
@@ -41,7 +41,7 @@ def read_texts(source: Source, header: Header, text: int) -> list[Document]:
     columns = {key: header.names.index(key) for key in keys}
     count_other_columns(table, header, {text, *columns.values()})
     documents = []
-    for index, name in enumerate(_names(table, header, text)):
+    for index, name in enumerate(column_names(table, header, text)):
         try:
             document = from_text(table.rows[index][text], name)
             cells = {key: _label_cell(table, index, header, i) for key, i in columns.items()}
@@ -64,19 +64,19 @@ def _label_cell(table: Block, row: int, header: Header, column: int) -> str | li
 
 
 def read_lists(source: Source, header: Header) -> list[Document]:
-    table = _table(source, header)
+    table = read_table(source, header)
     word, tag = header.columns("word")[0], header.tag_column(source)
     count_other_columns(table, header, {word, tag})
     blocks = []
     for index, line in enumerate(table.lines):
-        lists = [_list(table, index, column) for column in (word, tag) if column is not None]
+        lists = [parse_list(table, index, column) for column in (word, tag) if column is not None]
         if len(lists[0]) != len(lists[-1]):
             problem = f"{len(lists[0])} tokens have {len(lists[-1])} tags. Give each token one."
             raise table.error(index, problem)
         rows = list(map(list, zip(*lists, strict=True)))
         blocks.append(Block(source, [line] * len(rows), rows))
     sentences = tagged_sentences(blocks, 0, None if tag is None else 1)
-    names = _names(table, header, word)
+    names = column_names(table, header, word)
     return [Document(name, [sentence]) for name, sentence in zip(names, sentences, strict=True)]
 
 
@@ -88,7 +88,7 @@ def count_other_columns(table: Block, header: Header, read: set[int | None]) -> 
             table.source.unread.column(index, (row[index] for row in table.rows), name)
 
 
-def _names(table: Block, header: Header, content: int) -> list[str]:
+def column_names(table: Block, header: Header, content: int) -> list[str]:
     """From the first column of ids that tells all the rows apart, or else the rows' numbers."""
     for column in (i for role in ("number", "document", "sentence") for i in header.columns(role)):
         ids = [row[column] for row in table.rows]
@@ -97,7 +97,7 @@ def _names(table: Block, header: Header, content: int) -> list[str]:
     return [f"{table.source.stem}-{number}" for number in range(1, len(table.rows) + 1)]
 
 
-def _table(source: Source, header: Header) -> Block:
+def read_table(source: Source, header: Header) -> Block:
     """The rows below the header, less empty ones and copies of the header."""
     lines = source.lines[header.line :]
     tabs = {line.count("\t") for line in lines if line.strip()}
@@ -131,7 +131,7 @@ def _quoted_rows(source: Source, header: Header, lines: list[str]) -> dict[int, 
     return rows
 
 
-def _list(table: Block, row: int, column: int) -> list[str]:
+def parse_list(table: Block, row: int, column: int) -> list[str]:
     cell = table.rows[row][column]
     if (items := _parsed_list(cell)) is None:
         raise table.error(row, f"{brief(cell)} is not a list. Write it like ['Dams', 'burst'].")

@@ -49,6 +49,11 @@ def _is_conllu_plus(source: Source, _: Record) -> bool:
 # The first that fits names the file.
 UNSUPPORTED = [
     Unsupported("Parquet under another name", _begins("PAR1[^ -~]"), "End its name in .parquet."),
+    Unsupported(
+        "a table that eventjax wrote for people",
+        _begins(r'"?document"?[,;\t]"?sentence_number"?[,;\t]"?sentence"?[,;\t]"?kind'),
+        "Use the JSONL output.",
+    ),
     Unsupported("a workbook", _suffix(".xlsx", ".xls", ".xlsm", ".ods", ".numbers"), TO_CSV),
     Unsupported("a word processor's file", _suffix(".docx", ".odt", ".rtf"), TO_TEXT),
     Unsupported("a PDF file", _begins(r"%PDF-\d"), TO_TEXT),

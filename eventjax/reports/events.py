@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from eventjax.document import Frame, Relation, Sentence, Span
 from eventjax.scoring.mentions import PREDICATE_LABELS
-from eventjax.text.pairs import OTHER, UNLABELLED
+from eventjax.text.pairs import CAUSE_EFFECT, OTHER, UNLABELLED
 from eventjax.text.tags import outermost_first
-
-CAUSAL = "Cause-Effect"
 
 
 class Event(NamedTuple):
@@ -67,7 +65,7 @@ def pairs_of(sentence: Sentence) -> list[Relation]:
 
 
 def ends_of(relation: Relation) -> dict[str, Span]:
-    if relation.label == CAUSAL:
+    if relation.label == CAUSE_EFFECT:
         return {"cause": relation.head, "effect": relation.tail}
     return {"head": relation.head, "tail": relation.tail}
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from eventjax.document import Document, Span
 from eventjax.messages import one_line
-from eventjax.reports.events import CAUSAL, Event, attributes_of, ends_of, events_of, pairs_of
+from eventjax.reports.events import Event, attributes_of, ends_of, events_of, pairs_of
 from eventjax.reports.roles import with_plain_words
 from eventjax.reports.words import Words
+from eventjax.text.pairs import CAUSE_EFFECT
 from eventjax.text.tags import outermost_first
 
 QUOTE = 300  # characters repeated under a sentence, so that nested spans do not multiply its size
@@ -117,7 +118,7 @@ def _lines(words: Words, palette: Palette) -> Iterator[Line]:
     yield from (_event(event, words, palette) for event in events_of(sentence))
     for relation in pairs_of(sentence):
         tag = _tag(relation.label, palette)
-        if relation.label == CAUSAL:  # whose ends may be whole clauses
+        if relation.label == CAUSE_EFFECT:  # whose ends may be whole clauses
             roles = [_role(name, span, words) for name, span in ends_of(relation).items()]
             yield Line("cause", tag, "", relation.score, roles)
         else:

@@ -6,6 +6,7 @@ from eventjax.document import Document, Relation, Sentence, Span
 from eventjax.errors import UserError
 
 OTHER = "Other"  # a pair that is in no relation; it has no direction
+CAUSE_EFFECT = "Cause-Effect"  # the head is the cause
 UNLABELLED = ""  # a pair that is given, and waits for its label
 E1, E2 = "e1", "e2"  # the labels of a pair's ends, where a file names them
 

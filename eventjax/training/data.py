@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from eventjax.components import Range, Seed
+from eventjax.corpora.placement import usual_layer
 from eventjax.corpora.splits import Splits, load_splits
 from eventjax.errors import UserError
 
@@ -17,7 +18,8 @@ class Data:
     label_column: str = ""
     train_share: Annotated[float, Range(1e-6, 1.000001)] = 1.0
     seed: Seed = 0
-    layer: str = ""
+    layer: Literal["", "triggers", "entities", "events"] = ""
+    task: str = "frames"
 
     def load(self, documents: Any = None) -> Splits:
         """One corpus, a mixture of several, or the documents that a program gives in its place."""
@@ -30,9 +32,10 @@ class Data:
                 f"data, which names {len(names)}."
             )
         mixture = Splits([], [], [])
+        layer = self.layer or usual_layer(self.task.replace(" ", "").split(","))
         for corpus, times in zip(names if documents is None else [documents], repeats, strict=True):
             reading = self.format, self.label_column, self.train_share
-            splits = load_splits(corpus, self.seed, *reading)  # LAYER
+            splits = load_splits(corpus, self.seed, *reading, layer)
             mixture.train += splits.train * int(times)
             mixture.dev += splits.dev
             mixture.test += splits.test

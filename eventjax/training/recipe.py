@@ -98,10 +98,12 @@ def _annotated(documents: list[Document], task: Task, split: str, data: str) -> 
     else:
         kept = [document for document in documents if getattr(document, layer) is not None]
     if not (task.optional or task.has_gold(kept)):
-        wanted = f"{getattr(task, 'relation', '')} {layer}".lstrip()
+        relation = getattr(task, "relation", "")
+        wanted = f"{relation} {layer}".lstrip()
         raise UserError(
             f"The {split} split of {data} has no {wanted}, which this config learns. "
-            f"`eventjax inspect {data}` shows what it holds."
+            f"`eventjax inspect {data}` shows what it holds"
+            + (", and --config.relation=LABEL chooses another label." if relation else ".")
         )
     if missing := count_sentences(documents) - count_sentences(kept):
         log.info(f"{missing:,} {split} sentences have no {layer} layer, and teach nothing of it.")

@@ -94,7 +94,7 @@ def test_a_nested_span_scores_the_probability_that_any_level_has_it(seed, temper
 
 def test_a_head_insists_on_a_span_only_where_enough_are_expected():
     head, potentials = random_head(0, 4)
-    potentials = potentials._replace(emissions=potentials.emissions.at[:, :, 0, 0].add(4))
+    potentials = potentials._replace(emissions=potentials.emissions.at[:, :, 0, 0].add(8))
     expected = sum(len(spans) * p for spans, p in paths(potentials, 0))
 
     def finds(threshold):
