@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 import flax.linen as nn
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from eventjax.components import Rate
@@ -18,6 +19,7 @@ class Flags(Head, kw_only=True):
     """Yes or no for each label at each token: a sigmoid, under binary cross-entropy."""
 
     exclusive: bool | None = None  # whether exactly one label holds: a softmax
+    sought: tuple[bool, ...] = (True,)  # the labels whose recall is tuned
     tune_recall: bool = False
 
     label_axes: ClassVar = {"classes/kernel": (-1,), "classes/bias": (-1,)}
@@ -47,10 +49,9 @@ class Flags(Head, kw_only=True):
     @nn.nowrap
     def variants(self, weights: dict[str, Any]) -> Iterator[dict[str, Any]]:
         """Classifiers that are more and more ready to say yes."""
-        for amount in RECALL_BIASES if self.tune_recall and not self.exclusive else ():
-            yield weights | {
-                "classes": weights["classes"] | {"bias": weights["classes"]["bias"] + amount}
-            }
+        for amount in RECALL_BIASES if self.tune_recall and any(self.sought) else ():
+            bias = weights["classes"]["bias"] + np.float32(amount) * np.array(self.sought)
+            yield weights | {"classes": weights["classes"] | {"bias": bias}}
 
 
 class Classes(Flags, kw_only=True):

@@ -75,7 +75,7 @@ class Effects(Ends):
 
     # A long span's probability is spread over its possible bounds, so the best single path often
     # has none. A sentence gets a span where this many are expected.
-    sentence_threshold: Annotated[float, Range(0, 1)] = 0.5
+    sentence_threshold: Annotated[float, Range(0, 1)] = 0.25
 
     name = "effects"
     needs: ClassVar = ()

@@ -60,7 +60,8 @@ class EventArguments(AnchoredSpans):
 
     def prepare(self, documents: list[Document]) -> list[Document]:
         """The events are predicted anew from the triggers, however many each had."""
-        if any(s.triggers is None and s.tokens for s in sentences_of(documents)):
+        bare = [sentence.triggers is None for sentence in sentences_of(documents)]
+        if bare and all(bare):
             raise UserError(
                 f"This model finds the arguments of triggers, and {documents[0].id} gives none. "
                 "Put a trigger model in the chain, or train with --config events."
@@ -99,7 +100,7 @@ class EventArguments(AnchoredSpans):
             for index, trigger in enumerate(sentence.triggers or ())
             for arguments in found.pop(_key(trigger), [[]])
         ]
-        return replace(sentence, frames=frames)
+        return replace(sentence, frames=None if sentence.triggers is None else frames)
 
 
 @dataclass(frozen=True, kw_only=True)

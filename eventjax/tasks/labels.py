@@ -8,8 +8,11 @@ import numpy as np
 
 from eventjax.document import Document, Sentence
 from eventjax.packing.documents import check_size
+from eventjax.scoring.counts import Score
 from eventjax.tasks.task import Arrays, Example, Outputs, Task
 from eventjax.text.division import counted_from
+
+_ANSWERS = ("0", "1"), ("false", "true"), ("no", "yes")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +23,18 @@ class Labels(Task):
 
     layer, head = "labels", "classes"
 
+    @property
+    def positive(self) -> str | None:
+        """The label that means yes, if the two labels answer a question."""
+        names = {label.lower(): label for label in self.labels}
+        return next((names[yes] for no, yes in _ANSWERS if names.keys() == {no, yes}), None)
+
+    def selected(self, gold: list[Document], predicted: list[Document], scores: Score) -> float:
+        """Of a yes-or-no question, it is the yes that is sought, as O is not among spans."""
+        if self.positive and self.metric == "f1":
+            return scores["per_label"].get(self.positive, {"f1": 0.0})["f1"]
+        return super().selected(gold, predicted, scores)
+
     def survey(self, train: list[Document]) -> dict[str, Any]:
         given = [set(document.labels or ()) for document in train]
         counts = Counter(label for labels in given for label in labels)
@@ -27,7 +42,8 @@ class Labels(Task):
         return {"labels": dict(sorted(counts.items())), "exclusive": exclusive}
 
     def head_arguments(self) -> dict[str, Any]:
-        return super().head_arguments() | {"exclusive": self.exclusive}
+        sought = [not self.exclusive or label == self.positive for label in self.labels]
+        return super().head_arguments() | {"exclusive": self.exclusive, "sought": tuple(sought)}
 
     def units(self, document: Document) -> list[Any]:
         return [document]

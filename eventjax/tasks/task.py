@@ -10,7 +10,7 @@ from eventjax.document import Document, Sentence
 from eventjax.packing.rows import ranges
 from eventjax.scoring.counts import Score
 from eventjax.scoring.documents import SCORERS
-from eventjax.scoring.tagged import SEQEVAL_METRICS
+from eventjax.scoring.tagged import SEQEVAL_METRICS, seqeval_f1
 
 Metric = Literal[*SEQEVAL_METRICS, "f1", "macro_f1"]  # type: ignore[valid-type]
 Outputs = Mapping[str, np.ndarray]  # a head's, for all examples end to end: per token or example
@@ -124,6 +124,12 @@ class Task:
 
     def score(self, gold: list[Document], predicted: list[Document]) -> Score:
         return SCORERS[self.scored_as](self.for_scoring(gold), self.for_scoring(predicted))
+
+    def selected(self, gold: list[Document], predicted: list[Document], scores: Score) -> float:
+        """The figure that picks the checkpoint, given `for_scoring`'s documents and their score."""
+        if self.metric in scores:
+            return scores[self.metric]
+        return seqeval_f1(gold, predicted, self.scored_as, self.metric)
 
     def public_labels(self) -> set[str]:
         """As they appear in documents."""

@@ -14,7 +14,6 @@ from eventjax.model.examples import Examples
 from eventjax.model.model import Model
 from eventjax.scoring.calibration import outcomes
 from eventjax.scoring.documents import SCORERS
-from eventjax.scoring.tagged import seqeval_f1
 from eventjax.training.recipe import Gold
 
 WATCHED_SENTENCES = 500  # of train, scored after each epoch: all of it would double an epoch
@@ -60,14 +59,12 @@ class Evaluator:
 def _figures(model: Model, examples: Examples, select: bool) -> dict[str, float]:
     (outputs, terms), task = model.run(examples), examples.task
     gold, predicted = map(task.for_scoring, (examples.documents, examples.annotate(outputs)))
-    scores, metric = SCORERS[task.scored_as](gold, predicted), task.metric
+    scores = SCORERS[task.scored_as](gold, predicted)
     figures = {"loss": sum(terms.values())} | {
         k: scores[k] for k in ("accuracy", "f1") if k in scores
     }
-    if select and metric in scores:
-        figures["selected"] = scores[metric]
-    elif select:
-        figures["selected"] = seqeval_f1(gold, predicted, task.scored_as, metric)
+    if select:
+        figures["selected"] = task.selected(gold, predicted, scores)
     return figures | {f"loss/{name}": value for name, value in terms.items()}
 
 

@@ -57,6 +57,7 @@ class Cloud:
             "eventjax/__init__.py",
             "eventjax/errors.py",
             "eventjax/messages.py",
+            "eventjax/display.py",
             "configs/db_lstm8.py",
         ]:
             self.write(name, (ROOT / name).read_text())
