@@ -40,7 +40,16 @@ _FREE = {
     ),
     "precision",
 }
-_PATHS = {"data", "format", "label_column", "layer", "vectors", "encoder", "encoder_layers", "pool"}
+_PATHS = {
+    "data",
+    "format",
+    "label_column",
+    "span_layer",
+    "vectors",
+    "encoder",
+    "encoder_layers",
+    "pool",
+}
 
 _publish: ContextVar[Callable[[], None]] = ContextVar("publish", default=lambda: None)
 

@@ -1,6 +1,7 @@
 import gc
 import os
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,10 @@ def pytest_configure(config):
     """
     os.environ.setdefault("JAX_NUM_CPU_DEVICES", "2")
     os.environ["EVENTJAX_CACHE"] = str(config.rootpath / ".pytest_cache" / "eventjax")
-    os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")
+    flags = "--xla_backend_optimization_level=0"
+    if version("jaxlib").startswith("0.10."):  # it halves compiling; later ones lack the flag
+        flags += " --xla_cpu_use_fusion_emitters=false"
+    os.environ.setdefault("XLA_FLAGS", flags)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
     gc.set_threshold(100_000)  # tracing makes millions of objects, and few are garbage
 
@@ -54,7 +58,7 @@ def tiny():
         small = {"layers": min(config.layers, 2), "hidden": 12, "word_size": 12, "filters": 4}
         small |= {"sentence_hidden": 6, "characters": min(config.characters, 6), "epochs": 3}
         small |= {"warmup_steps": 0, "batch_tokens": 400, "learning_rate": 0.02}
-        small |= {"averaging": min(config.averaging, 0.8), "predicate_epochs": 0}
+        small |= {"averaging": min(config.averaging, 0.8), "predicate_epochs": 0, "end_epochs": 0}
         small |= {"word_path": min(config.word_path, 16)}
         config.update(changes)
         taken = resolve(config).in_effect  # a value that does nothing is refused

@@ -82,7 +82,10 @@ def build_features(config: Config, tasks: Mapping[str, Task]) -> FeatureSettings
 def build_network(
     config: Config, tasks: Mapping[str, Task], featuriser: Featuriser, compute: Compute
 ) -> Network:
-    named, chosen = split_list(config["task"]), split_list(config.setting("head", ""))
+    named, chosen = (
+        split_list(config.setting("task", "frames")),
+        split_list(config.setting("head", "")),
+    )
     if chosen != [""] and len(chosen) != len(named):
         raise UserError(f"head is {config['head']}. Give one for each task, empty for its usual.")
     kinds, encoder_kind = {}, config.choose(ENCODERS)

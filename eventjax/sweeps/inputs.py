@@ -16,7 +16,7 @@ from eventjax.training.data import Data
 from eventjax.workdir import WEIGHTS
 
 # The fields that say where an input is. What it holds is compared instead.
-PLACES = ("data", "format", "label_column", "layer", "vectors", "encoder", "pool", "init_from")
+PLACES = ("data", "format", "label_column", "span_layer", "vectors", "encoder", "pool", "init_from")
 _READING = (*PLACES, "task", "relation", "encoder_layers")
 
 

@@ -23,7 +23,7 @@ MAX_LABELS = 1_000  # the CRF's work grows with their square
 class Spans(Task):
     """An example's gold is a list of spans. Tags are numbered as in `layers.crf`; "" is O."""
 
-    levels: int | None = None  # of tags, where spans overlap
+    levels: int | None = None  # of tags, if spans overlap
     homes: Mapping[str, int] = field(default_factory=dict)  # each label's first choice of level
 
     @property
@@ -62,7 +62,7 @@ class Spans(Task):
             )
         outside = levels * int(_lengths(examples).sum()) - counts.total()
         labels = {"": outside, **dict(sorted(counts.items()))}
-        return {"labels": labels, "levels": levels, "homes": homes}
+        return {"labels": labels} | ({"levels": levels, "homes": homes} if levels > 1 else {})
 
     def head_arguments(self) -> dict[str, Any]:
         return super().head_arguments() | {"levels": self.levels or 1}

@@ -18,7 +18,7 @@ class Data:
     label_column: str = ""
     train_share: Annotated[float, Range(1e-6, 1.000001)] = 1.0
     seed: Seed = 0
-    layer: Literal["", "triggers", "entities", "events"] = ""
+    span_layer: Literal["", "triggers", "entities", "events"] = ""
     task: str = "frames"
 
     def load(self, documents: Any = None) -> Splits:
@@ -32,7 +32,7 @@ class Data:
                 f"data, which names {len(names)}."
             )
         mixture = Splits([], [], [])
-        layer = self.layer or usual_layer(self.task.replace(" ", "").split(","))
+        layer = self.span_layer or usual_layer(self.task.replace(" ", "").split(","))
         for corpus, times in zip(names if documents is None else [documents], repeats, strict=True):
             reading = self.format, self.label_column, self.train_share
             splits = load_splits(corpus, self.seed, *reading, layer)

@@ -35,7 +35,14 @@ def causes(run, tmp_path):
     for name, documents in splits.items():
         eventjax.write(documents, tmp_path / f"{name}.jsonl")
     fields = f"--config.data={tmp_path}", "--config.doc2vec=8"
-    status, out, _ = run("--config", "causal_logreg", *fields, "--workdir", tmp_path / "train_run")
+    status, out, _ = run(
+        "--config",
+        "causal_logreg",
+        "--config.end_epochs=0",
+        *fields,
+        "--workdir",
+        tmp_path / "train_run",
+    )
     assert status == 0
     return tmp_path / "train_run", out
 

@@ -114,8 +114,11 @@ def test_the_optimiser_goes_on_from_its_moments(name, stored, tmp_path, monkeypa
         raise InterruptedError(jax.device_get(state))
 
     monkeypatch.setattr(TrainStep, "__call__", stop)
+    config = config_of(workdir, epochs=5)
+    if config.task == "relations":
+        config.end_epochs = 0  # or a new finder's would be the first step
     with pytest.raises(InterruptedError) as stopped:
-        eventjax.train(config := config_of(workdir, epochs=5), workdir)
+        eventjax.train(config, workdir)
     (ours,) = stopped.value.args
     adam, their_adam = ours.optimiser[1][0], theirs["optimiser"][1][0]
     assert ours.step == adam.count == int(last.name)

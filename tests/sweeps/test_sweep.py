@@ -17,14 +17,14 @@ from eventjax.runs import run as real_run
 from eventjax.sweeps import runs
 
 # A classical model fits in a moment, with nothing to compile.
-QUICK = ["--config", "causal_logreg", "--config.doc2vec=4"]
+QUICK = ["--config", "causal_logreg", "--config.doc2vec=4", "--config.end_epochs=0"]
 NETWORK = ["--config", "bilstm5", "--config.layers=1", "--config.hidden=8", "--config.dropout=0"]
 STUDY = """
 from eventjax import load_config
 from eventjax.sweeps.study import Row, Study
 
 def get_config():
-    return load_config("causal_logreg")
+    return load_config("causal_logreg", ["--config.end_epochs=0"])
 
 def get_study(config):
     rows = [
@@ -153,7 +153,7 @@ def test_networks_continue_share_vectors_and_outlive_a_divergence(sweep, sample)
 
 def test_a_study_is_written_as_text(sweep, capsys):
     Path("study.py").write_text(STUDY)
-    words = ["--config", "study.py", "--config.doc2vec=4"]
+    words = ["--config", "study.py", "--config.doc2vec=4", "--config.end_epochs=0"]
     table = sweep(*words, "--output", "sweep/table.csv")
     assert table["trained"] == 2
     same = {"baseline": 2, "difference": 0, "low": 0, "high": 0, "p": 1}

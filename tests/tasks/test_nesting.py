@@ -46,7 +46,7 @@ def test_a_nearly_flat_corpus_has_one_level_and_is_told_what_is_left_out(caplog)
     nested = Sentence(["a", "b"], entities=[Span(0, 2, "A"), Span(0, 1, "B")])
     with caplog.at_level(logging.INFO, "eventjax"), pytest.MonkeyPatch.context() as patch:
         patch.setattr(logging.getLogger("eventjax"), "propagate", True)
-        assert surveyed([flat] * 50 + [nested]).levels == 1
+        assert surveyed([flat] * 50 + [nested]).levels is None
     assert "1 of 52 training entities overlap" in caplog.text
     assert surveyed([flat] * 20 + [nested]).levels == 2
 

@@ -40,7 +40,7 @@ def test_candidates_are_proposed_only_without_a_layer_and_kept_only_if_related()
 def test_other_relations_become_other_and_negatives_spare_the_marked_pair():
     task = Relations(relation="Cause-Effect", negatives=99)
     documents = task.gold(document(CAUSE, Relation(Span(0, 1), Span(1, 2), "X")))
-    assert task.survey(documents) == {"labels": {"Other": 1, "Cause-Effect <": 1}}
+    assert task.survey(documents)["labels"] == {"Other": 1, "Cause-Effect <": 1}
     added = task.augment(documents)[0].sentences[0].relations[2:]
     assert len(added) == 10 - 2
     assert not {(r.head.start, r.tail.start) for r in added} & {(2, 5), (2, 6)}

@@ -16,13 +16,11 @@ from eventjax.document import Document, map_sentences, sentences_of
 from eventjax.errors import UserError
 from eventjax.features.arrays import load_arrays, save_arrays, unit_length
 from eventjax.features.doc2vec import Doc2Vec
-from eventjax.model.model import Model
 from eventjax.model.predictor import Predictor, Stage
 from eventjax.recipes.classical.recipe import ClassicalRecipe
 from eventjax.tasks.ends import layers_of_ends
 from eventjax.tasks.relations import ThreePartRelations
 from eventjax.tasks.task import Example
-from eventjax.training.fit import fit_finder
 from eventjax.training.recipe import Outcome
 
 C = 0.3  # the inverse of the penalty on the weights
@@ -74,7 +72,11 @@ class PairLogreg(Predictor):
             replace(task, end_layers=manifest.get("end_layers")),
             load_arrays(folder / workdirs.WEIGHTS),
         )
-        finder = Model.read_finder(folder / "ends") if manifest.get("finder") else None
+        finder = None
+        if manifest.get("finder"):
+            from eventjax.model.model import Model  # JAX, which only a finder needs
+
+            finder = Model.read_finder(folder / "ends")
         return cls(config, task, Doc2Vec.load(folder), **arrays, finder=finder)
 
 
@@ -90,6 +92,8 @@ class PairLogregRecipe(ClassicalRecipe):
 
     def solve(self, train: list[Document], splits: Splits, workdir: Path) -> Outcome:
         from sklearn.linear_model import LogisticRegression
+
+        from eventjax.training.fit import fit_finder  # JAX, which --help must not wait for
 
         task = replace(self.task, end_layers=layers_of_ends(train))
         sentences = list(sentences_of(task.augment(train)))

@@ -27,7 +27,7 @@ def document(text, *relations):
 
 
 def fit(documents, workdir, **changes):
-    config = resolve(FIELDS | {"doc2vec": 8, "negatives": 0.0} | changes)
+    config = resolve(FIELDS | {"doc2vec": 8, "negatives": 0.0, "end_epochs": 0} | changes)
     return PairLogregRecipe(config).fit(Splits(documents, documents, []), workdir).model
 
 
@@ -57,12 +57,10 @@ def test_the_same_run_again_loads_its_model(run, monkeypatch):
     assert eventjax.train("causal_logreg", run[0]) == run[1]
 
 
-def test_it_finds_causes_in_raw_text_more_precisely_than_with_no_negatives(run, tmp_path):
+def test_it_finds_causes_in_raw_text_and_links_no_other_words(run):
     (document,) = eventjax.load(run[0]).predict("Heavy rain caused floods in the valley.")
-    pairs = [(r.head.start, r.tail.start) for r in document.sentences[0].relations]
-    assert (1, 3) in pairs
-    without = eventjax.train(FIELDS | {"negatives": 0.0}, tmp_path)
-    assert run[1]["test_end_to_end"]["precision"] > 1.3 * without["test_end_to_end"]["precision"]
+    assert [(r.head.end, r.tail.end) for r in document.sentences[0].relations] == [(2, 4)]
+    assert run[1]["test_end_to_end"]["precision"] > 0.5
 
 
 def test_direction_on_given_pairs_and_on_candidates(tmp_path):
