@@ -57,10 +57,8 @@ def check_batch_independence(fields: Mapping[str, Any]) -> None:
         return sums, (layout, outputs)
 
     for task in model.tasks.values():
-        parts = [
-            [s for s in d.sentences if getattr(s, task.layer)][:2] for d in task.gold(documents)
-        ]
-        chosen = [Document("", sentences) for sentences in parts if sentences][:3]
+        chosen = [_shortened(document, task.layer) for document in task.gold(documents)]
+        chosen = [d for d in chosen if any(map(task.examples, task.units(d)))][:3]
         examples = model.examples(chosen, task, gold=True)
         ends = np.cumsum([len(model.examples([d], task, gold=True).items) for d in chosen])
         one, two, three = (x[:3].tolist() for x in np.split(np.arange(ends[-1]), ends[:-1]))
@@ -84,6 +82,11 @@ def check_save_and_load(fields: Mapping[str, Any]) -> None:
         model.save(workdir)
         if load(workdir).predict(documents) != model.predict(documents):
             raise AssertionError(f"{_name(model)}: the predictions change on saving and loading.")
+
+
+def _shortened(document: Document, layer: str) -> Document:
+    """To two sentences that have something in the layer."""
+    return replace(document, sentences=[s for s in document.sentences if getattr(s, layer, 1)][:2])
 
 
 def _name(model: Model) -> str:

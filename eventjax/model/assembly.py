@@ -82,20 +82,17 @@ def build_features(config: Config, tasks: Mapping[str, Task]) -> FeatureSettings
 def build_network(
     config: Config, tasks: Mapping[str, Task], featuriser: Featuriser, compute: Compute
 ) -> Network:
-    named, chosen = (
-        split_list(config.setting("task", "frames")),
-        split_list(config.setting("head", "")),
-    )
+    named = list(build_tasks(config.changed()))  # with any that were dropped
+    chosen = split_list(config.setting("head", ""))
     if chosen != [""] and len(chosen) != len(named):
         raise UserError(f"head is {config['head']}. Give one for each task, empty for its usual.")
     kinds, encoder_kind = {}, config.choose(ENCODERS)
-    for task_name, name in zip(named, chosen * len(named), strict=False):
-        if task := tasks.get(config.build(config.choose(TASKS, task_name)).name):
-            usual = config.choose(HEADS, task.head)
-            # Another head must read the arrays that the task makes for its usual one.
-            kinds[task.name] = (
-                config.choose(Registry("head", usual, {task.head: usual}), name) if name else usual
-            )
+    choices = dict(zip(named, chosen * len(named), strict=False))
+    for name, task in tasks.items():
+        usual = config.choose(HEADS, task.head)
+        # Another head must read the arrays that the task makes for its usual one.
+        heirs = Registry("head", usual, {task.head: usual})
+        kinds[name] = config.choose(heirs, choices[name] or task.head)
     has_encoder = encoder_kind is not RecurrentEncoder or not all(k.is_deep for k in kinds.values())
     given: dict[str, Any] = {"compute": compute}
     if has_encoder and any(kind.is_deep for kind in kinds.values()):

@@ -18,6 +18,9 @@ CONFIGS = [
     "cnn_bilstm",
     "relations",
     "causal_lstm",
+    "events",
+    "causes",
+    "labels",
 ]
 OTHERS = ["db_lstm8:paper", "event_roles", "bilstm5", "bilstm_crf"]  # of the same parts
 
@@ -46,7 +49,7 @@ def test_both_steps_lower_for_accelerators(config, monkeypatch):
     gold = {name: Gold(task.gold(dev), []) for name, task in model.tasks.items()}
     loader, step = NetworkRecipe(model.config).loader_and_step(model, gold)
     state = jax.eval_shape(lambda weights: step.start(weights, 0), model.weights)
-    (batch,) = loader.example_batches
+    batch = loader.example_batches[-1]
     for program, first in (step.compiled, state), (model.steps[True], (model.weights, 1.0)):
         text = program.trace(first, batch).lower(lowering_platforms=("tpu", "cuda")).as_text()
         assert "bf16" in text
