@@ -1,4 +1,4 @@
-"""The labels of a sentence or a document, with their probabilities: a BiLSTM with attention.
+"""The labels of a sentence or a document, with their probabilities: three BiLSTMs with attention.
 
 For a few hundred long documents, `doc_types` is likely to do better.
 
@@ -11,6 +11,7 @@ from eventjax.config import defaults
 def get_config():
     return defaults(
         task="labels",
+        members=3,
         layers=1,
         direction="both",
         characters=32,

@@ -1,18 +1,20 @@
-"""Classes of a token, or of a whole sequence, from the encoder's states."""
+"""Classes of a token, or of a whole sequence."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import flax.linen as nn
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from eventjax.components import Rate
+from eventjax.components import Range
 from eventjax.heads.head import RECALL_BIASES, Head, Inputs, Losses, cross_entropy
 from eventjax.layers import segments as packed
 from eventjax.layers.attention import Attention, group_max, group_sum
 from eventjax.layers.dropout import Dropout
+from eventjax.layers.stacks import Stack
 
 
 class Flags(Head, kw_only=True):
@@ -55,15 +57,33 @@ class Flags(Head, kw_only=True):
 
 
 class Classes(Flags, kw_only=True):
-    """The same for a whole sequence, from [sum_t attention[t] h[t]; max_t h[t]]."""
+    """The same for a whole sequence, from [sum_t attention[t] h[t]; max_t h[t]].
 
-    dropout: Rate = 0.0
+    A label is a weak signal, from which networks learn different things by chance. So several
+    `members` each read the sequence and have a loss of their own, and their logits are averaged.
+    """
+
+    stack: Stack
+    members: Annotated[int, Range(1, 17)] = 1
+
+    is_deep = True
 
     @nn.compact
     def __call__(self, states: Any, inputs: Inputs) -> Array:
-        """Logits, [slots, rows, labels]."""
-        slots, sequence = inputs["starts"], packed.slot_index(inputs["segments"])
-        weights = Attention(self.compute, name="attention")(states, sequence, slots.size)
-        attended = group_sum(weights[..., None] * states, sequence, slots.size)
-        pooled = jnp.concatenate([attended, group_max(states, sequence, slots.size)], axis=-1)
-        return super().__call__(Dropout(self.dropout)(pooled).reshape(*slots.shape, -1), inputs)
+        """Logits, [members, slots, rows, labels]."""
+        slots, sequence, pooled = inputs["starts"], packed.slot_index(inputs["segments"]), []
+        for member in range(self.members):
+            h = self.stack.copy(name=f"stack_{member}")(states, inputs["segments"])
+            weights = Attention(self.compute, name=f"attention_{member}")(h, sequence, slots.size)
+            attended = group_sum(weights[..., None] * h, sequence, slots.size)
+            pooled.append(jnp.concatenate([attended, group_max(h, sequence, slots.size)], axis=-1))
+        x = Dropout(self.stack.dropout)(jnp.stack(pooled)).reshape(self.members, *slots.shape, -1)
+        labels = len(self.label_counts)
+        return nn.DenseGeneral(labels, batch_dims=(0,), precision="highest", name="classes")(x)
+
+    def loss(self, scores: Array, targets: Inputs) -> Losses:
+        sums, sizes = jax.vmap(super().loss, (0, None))(scores, targets)
+        return Losses({"flags": sums["flags"].mean()}, sizes[0])
+
+    def predict(self, scores: Array, temperature: Array) -> dict[str, Array]:
+        return super().predict(scores.mean(axis=0), temperature)

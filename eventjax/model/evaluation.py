@@ -43,19 +43,12 @@ def end_to_end(
     model: Predictor, task: Task, gold: list[Document], min_score: float = 0.0
 ) -> Score | None:
     """The score when the model must find the task's anchors too; None if it cannot."""
-    reads = {
-        layer
-        for s in model.stages()
-        if s.task.layer in (task.layer, *task.needs)
-        for layer in s.reads
-    }
-    layers = {task.layer, *task.needs} - reads | reads & model.layers.keys()
-    helpers = [
-        s
-        for s in model.stages()
-        if s.task.layer in layers and (s.task.layer != task.layer or s.task.stage < 0)
-    ]
-    if task.stage < 0 or not task.takes_anchors or not (helpers or task.proposes):
+    layers, stages = {task.layer, *task.needs}, model.stages()
+    features = {layer for stage in stages if stage.task.layer in layers for layer in stage.reads}
+    layers = (layers - features) | (features & model.layers.keys())  # gold, unless they are found
+    earlier = (s.task for s in stages if s.task.layer != task.layer or s.task.stage < 0)
+    finds_anchors = task.proposes or any(other.layer in layers for other in earlier)
+    if task.stage < 0 or not task.takes_anchors or not finds_anchors:
         return None
     predicted = model.predict([without_layers(d, layers) for d in gold], min_score, layers)
     found = {"predicates": score_predicates(gold, predicted)} if task.layer == "frames" else {}

@@ -13,7 +13,7 @@ CLASSICAL = {"document_types": DocumentTypesRecipe, "pair_logreg": PairLogregRec
 # Between them, these configs build every component of the package.
 EVERY_COMPONENT: list[dict[str, Any]] = [
     {"cell": "highway"},
-    {"task": "effects,causes"},
+    {"task": "effects,causes,labels"},
     {"task": "triggers", "model": "deeb"},
     {"task": "triggers", "model": "window"},
     {"task": "relations", "model": "three_part", "rounds": 1, "pool": "sample"},

@@ -12,7 +12,15 @@ from itertools import islice, takewhile
 from typing import Annotated, Any, ClassVar
 
 from eventjax.components import Range
-from eventjax.document import Document, Relation, Sentence, Span, map_sentences, sentences_of
+from eventjax.document import (
+    Document,
+    Relation,
+    Sentence,
+    Span,
+    as_gold,
+    map_sentences,
+    sentences_of,
+)
 from eventjax.scoring.relations import gold_for_relation
 from eventjax.tasks.spans import AnchoredSpans, Spans
 from eventjax.tasks.task import Example
@@ -66,7 +74,7 @@ class Ends(Spans):
             spans = None if sentence.relations is None else self.spans(sentence)
             return Sentence(sentence.tokens, triggers=spans)
 
-        return map_sentences(documents, marked)
+        return map_sentences(list(map(as_gold, documents)), marked)  # its mark names relations
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -68,8 +68,10 @@ class Relations(Task):
     layer, head, needs, proposes = "relations", "marked_pair", SPAN_LAYERS, True
 
     def finder(self, fields: Mapping[str, Any]) -> dict[str, Any] | None:
+        if not self.end_epochs or self.end_layers is None:
+            return None
         sizes = {"hidden": min(100, fields.get("hidden", 100)), "epochs": self.end_epochs}
-        return FINDER | sizes | {"relation": self.relation} if self.end_epochs else None
+        return FINDER | sizes | {"relation": self.relation}
 
     def pairs(self, sentence: Sentence) -> list[Relation]:
         """The given pairs, and then any candidates, which in gold are Other.

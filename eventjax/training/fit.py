@@ -17,6 +17,7 @@ from eventjax.features.featuriser import FeatureSettings, Featuriser
 from eventjax.layers.compute import Compute
 from eventjax.model.assembly import build_features, build_network, build_tasks
 from eventjax.model.model import Model
+from eventjax.tasks.task import Task
 from eventjax.training import transfer
 from eventjax.training.evaluator import Evaluator
 from eventjax.training.loader import DataLoader
@@ -64,7 +65,7 @@ class NetworkRecipe(Recipe):
 
         # A finder is first, so that a run that is stopped early can read raw text.
         lent = None if self.features.doc2vec else Start(model, source)
-        if found := fit_finder(self, splits, workdir, lent):
+        if found := fit_finder(self.config, model.tasks, splits, workdir, lent):
             model = replace(model, finder=found.model)
             stopping = stopping.after(found.history[-1]["seconds"])
 
@@ -131,14 +132,20 @@ class NetworkRecipe(Recipe):
         return loader, TrainStep(model.network, devices, training.optimisation, loader.steps)
 
 
-def fit_finder(recipe: Recipe, splits: Splits, workdir: Path, owner: Start | None = None) -> Any:
-    """The outcome of a model that finds anchors which none of the recipe's own tasks do.
+def fit_finder(
+    config: Config,
+    tasks: dict[str, Task],
+    splits: Splits,
+    workdir: Path,
+    owner: Start | None = None,
+) -> Any:
+    """The outcome of a model that finds anchors which none of these tasks do.
 
     With no `owner` to lend it a featuriser, it learns words of its own.
     """
-    settings = {"save_minutes": 5.0, "max_minutes": 0.0} | recipe.config.resolved
-    for task in recipe.tasks.values():
-        if (fields := task.finder(settings)) and fields["task"] not in recipe.tasks:
+    settings = {"save_minutes": 5.0, "max_minutes": 0.0} | config.resolved
+    for task in tasks.values():
+        if (fields := task.finder(settings)) and fields["task"] not in tasks:
             fields |= {name: settings[name] for name in ("seed", "save_minutes")}
             fields["max_minutes"] = FINDER_SHARE * settings["max_minutes"]
             home = workdir / fields["task"]

@@ -115,8 +115,6 @@ def test_the_optimiser_goes_on_from_its_moments(name, stored, tmp_path, monkeypa
 
     monkeypatch.setattr(TrainStep, "__call__", stop)
     config = config_of(workdir, epochs=5)
-    if config.task == "relations":
-        config.end_epochs = 0  # or a new finder's would be the first step
     with pytest.raises(InterruptedError) as stopped:
         eventjax.train(config, workdir)
     (ours,) = stopped.value.args

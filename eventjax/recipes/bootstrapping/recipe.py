@@ -7,6 +7,7 @@ import logging
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from eventjax import workdir as workdirs
 from eventjax.corpora.splits import Splits
@@ -97,13 +98,14 @@ class Bootstrapping(Recipe):
         home.mkdir(parents=True, exist_ok=True)
         if done:
             earlier = [candidate for round in done for candidate in round.added]
-            if not (added := self.selection.select(miner, earlier, load(best))):
+            model: Any = load(best)
+            if not (added := self.selection.select(miner, earlier, model)):
                 return Round(len(done), done[-1].scores)
             # No word joins a network's vocabulary: weights of a new shape would be compiled anew.
             epochs = min(EPOCHS, self.config.resolved.get("epochs", EPOCHS))
             changes = {"init_from": str(best), "epochs": epochs, "min_count": 2**31}
-            if not self.config.resolved.get("doc2vec"):  # its finder goes on from the best one too
-                changes["end_epochs"] = min(1, self.config["end_epochs"])
+            if not (model.finder and self.config.resolved.get("doc2vec")):  # that one starts anew
+                changes["end_epochs"] = 1 if model.finder else 0
             classifier = self._classifier(**changes)
             workdirs.claim(
                 home, classifier.config, {}

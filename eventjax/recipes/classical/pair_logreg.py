@@ -114,7 +114,7 @@ class PairLogregRecipe(ClassicalRecipe):
         if len(classes) == 2:  # scikit-learn then leaves out the first class, whose logit is zero
             weights, biases = np.insert(weights, 0, 0, axis=0), np.insert(biases, 0, 0)
         task = replace(task, labels=dict.fromkeys(classes.tolist(), 0))
-        found = fit_finder(self, splits, workdir)
+        found = fit_finder(self.config, {task.name: task}, splits, workdir)
         return Outcome(
             PairLogreg(self.config, task, doc2vec, weights.T, biases, found and found.model)
         )
