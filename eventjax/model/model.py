@@ -38,7 +38,7 @@ class Model(Predictor):
     steps: Mapping[bool, Callable]  # compiled once, for all copies with other weights
     weights: Any = None
     temperatures: Mapping[str, float] = field(default_factory=dict)  # by task, fitted on dev
-    finder: "Model | None" = None  # finds the anchors that a sentence does not give
+    finder: "Model | None" = None
 
     @classmethod
     def build(cls, config: Config, featuriser: Featuriser, learned: Mapping[str, Any]) -> "Model":

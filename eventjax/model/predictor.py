@@ -27,6 +27,8 @@ class Stage(NamedTuple):
 
 
 class Predictor(ABC):
+    finder: "Predictor | None" = None  # finds the anchors that a sentence does not give
+
     @abstractmethod
     def stages(self) -> list[Stage]: ...
 

@@ -34,17 +34,11 @@ def causes(run, tmp_path):
     splits = {"train": train[4:], "dev": train[:4], "test": [train[4], pair("a and b", "Other")]}
     for name, documents in splits.items():
         eventjax.write(documents, tmp_path / f"{name}.jsonl")
-    fields = f"--config.data={tmp_path}", "--config.doc2vec=8"
-    status, out, _ = run(
-        "--config",
-        "causal_logreg",
-        "--config.end_epochs=0",
-        *fields,
-        "--workdir",
-        tmp_path / "train_run",
-    )
-    assert status == 0
-    return tmp_path / "train_run", out
+    fields = f"--config.data={tmp_path}", "--config.doc2vec=8", "--config.end_epochs=0"
+    workdir = tmp_path / "train_run"
+    status, out, err = run("--config", "causal_logreg", *fields, "--workdir", workdir)
+    assert status == 0, err
+    return workdir, out
 
 
 def test_raw_text_f1_and_overlap_stand_beside_the_score(run, causes, tmp_path):

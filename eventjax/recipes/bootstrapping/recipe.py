@@ -7,7 +7,6 @@ import logging
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from eventjax import workdir as workdirs
 from eventjax.corpora.splits import Splits
@@ -98,7 +97,7 @@ class Bootstrapping(Recipe):
         home.mkdir(parents=True, exist_ok=True)
         if done:
             earlier = [candidate for round in done for candidate in round.added]
-            model: Any = load(best)
+            model = load(best)
             if not (added := self.selection.select(miner, earlier, model)):
                 return Round(len(done), done[-1].scores)
             # No word joins a network's vocabulary: weights of a new shape would be compiled anew.
