@@ -43,6 +43,8 @@ def run(config: Config, workdir: str | Path, documents: Any = None) -> Metrics:
     splits = config.build(Data).load(documents)
     with workdirs.opened(workdir) as folder, config.blaming():
         outcome, metrics = build_recipe(config).fit(splits, folder), Metrics()
+        overlap = count_overlap(splits)
+        outcome = outcome._replace(details={**outcome.details, "overlap": overlap})
         title, layers = Path(workdir).expanduser().resolve().name, list(outcome.model.layers)
         for layer in layers:  # the last one's report is the run's
             home = folder if layer == layers[-1] else folder / "reports" / layer
@@ -55,7 +57,7 @@ def run(config: Config, workdir: str | Path, documents: Any = None) -> Metrics:
                 metrics.setdefault(split, {})[
                     "events" if kind == ["events"] else "_".join([layer, *kind])
                 ] = score
-        if overlap := count_overlap(splits):
+        if overlap:
             metrics["overlap"] = overlap
         workdirs.write_json(folder / "metrics.json", metrics)
     return metrics
@@ -79,7 +81,7 @@ def _score_and_report(
     if not hosts.index():
         from eventjax.reports.run import Run, write_report  # Matplotlib is slow to import
 
-        details = {**details, "end_to_end": alone, "overlap": count_overlap(splits)}
+        details = {**details, "end_to_end": alone}
         details["temperature"] = details.get("temperatures", {}).get(task.name)
         layer, settings = task.scored_as, config.in_effect | {"select_by": task.metric}
         train, gold, predicted = map(task.for_scoring, (task.gold(splits.train), gold, predicted))
